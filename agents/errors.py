@@ -1,0 +1,28 @@
+"""Errors whose message is meant for the user."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BlendsmithError(Exception):
+    """The work failed."""
+
+    exit_status = 1
+
+
+class InputError(BlendsmithError, ValueError):
+    """The request or one of its files is wrong."""
+
+    exit_status = 2
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence with the known names that are near `name`, or with all of them when none is."""
+    by_lower = {option.lower(): option for option in known}
+    if near := get_close_matches(name.lower(), by_lower, n=3):
+        return f"Did you mean {' or '.join(by_lower[option] for option in near)}?"
+    return f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There are none."
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    return InputError(f"Unknown {kind} {name!r}. {suggestion(name, known)}")

@@ -1,0 +1,1 @@
+"""Games, known to the rest of the product only by their specs."""

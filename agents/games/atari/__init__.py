@@ -1,0 +1,1 @@
+"""Atari games: the emulator, and one adapter per game."""

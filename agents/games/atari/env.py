@@ -1,0 +1,120 @@
+"""One Atari game under the scoring protocol, as a Gymnasium environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from ale_py import ALEInterface, LoggerMode, roms
+from PIL import Image
+
+from ..motion import Tracker
+from ..spec import Observation
+from .adapter import ACTIONS, Adapter
+
+STICKY_ACTIONS = 0.25
+FRAME_SKIP = 4
+MAX_NOOPS = 30
+MAX_FRAMES = 108_000
+PIXELS_SHAPE = (4, 84, 84)
+FIRE = ACTIONS.index("fire")
+
+
+class AtariEnv(gym.Env[Observation, int]):
+    """An episode is a whole game with all its lives, and the reward is the game's own points.
+
+    `info` holds `score` (so far), `life_lost` (in this step), `in_play` (see `Adapter.in_play`) and
+    `action` (what the emulator was given, which is FIRE where the game waits for it).
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 60 // FRAME_SKIP}  # noqa: RUF012
+    render_mode = "rgb_array"
+
+    def __init__(self, adapter: type[Adapter], modifications: Sequence[str] = (), pixels: bool = False) -> None:
+        spec = adapter.spec
+        self.rom = adapter.rom
+        self._adapter_type = adapter
+        self._modifications = modifications
+        self._tracker = Tracker(spec)
+        self._stack = np.zeros(PIXELS_SHAPE, np.uint8) if pixels else None
+        self._loaded = False
+        ALEInterface.setLoggerMode(LoggerMode.Error)
+        self._ale = ALEInterface()
+        self._ale.setFloat("repeat_action_probability", STICKY_ACTIONS)
+
+        bound = float(np.finfo(np.float32).max)
+        spaces: dict[str, gym.Space] = {
+            "objects": gym.spaces.Box(-bound, bound, self._tracker.objects.shape),
+            "scene": gym.spaces.Box(-bound, bound, (len(spec.scene_columns),)),
+        }
+        if pixels:
+            spaces["pixels"] = gym.spaces.Box(0, 255, PIXELS_SHAPE, np.uint8)
+        self.observation_space = gym.spaces.Dict(spaces)
+        self.action_space = gym.spaces.Discrete(len(ACTIONS))
+
+    def get_ram(self) -> list[int]:
+        # Python integers, because sums of NumPy bytes wrap.
+        return self._ale.getRAM().tolist()
+
+    def set_ram(self, address: int, value: int) -> None:
+        self._ale.setRAM(address, value)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict]:
+        super().reset(seed=seed)
+        if seed is not None or not self._loaded:
+            # The emulator takes a seed only when it loads a ROM.
+            self._ale.setInt("random_seed", int(self.np_random.integers(2**31)) if seed is None else seed)
+            self._ale.loadROM(str(roms.get_rom_path(self.rom)))
+            self._loaded = True
+        self._ale.reset_game()
+        self._adapter = self._adapter_type(self, self.np_random)
+        self._hooks = [self._adapter.modification(name) for name in self._modifications]
+        self._tracker.forget()
+        self._frames = self._steps = self._score = 0
+        self._lives = self._ale.lives()
+        self.noops = int(self.np_random.integers(MAX_NOOPS + 1))
+        self._advance(0, self.noops)
+        observation, info = self._observe(0, 0)
+        if self._stack is not None:
+            self._stack[:] = observation["pixels"][:] = self._stack[-1].copy()
+        return observation, info
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict]:
+        # The button is released every other step, because a game may only notice a new press.
+        given = FIRE * (self._steps % 2) if self._adapter.waits_for_fire(self._ram) else int(action)
+        points = self._advance(given, min(FRAME_SKIP, MAX_FRAMES - self._frames))
+        self._steps += 1
+        observation, info = self._observe(int(action), given)
+        terminated = self._ale.game_over(with_truncation=False)
+        return observation, float(points), terminated, not terminated and self._frames >= MAX_FRAMES, info
+
+    def render(self) -> np.ndarray:
+        return self._ale.getScreenRGB()
+
+    def _advance(self, action: int, frames: int) -> int:
+        points = 0
+        for _ in range(frames):
+            for hook in self._hooks:
+                hook()
+            points += self._ale.act(action)
+        self._frames += frames
+        self._score += points
+        return points
+
+    def _observe(self, chosen: int, given: int) -> tuple[Observation, dict]:
+        adapter, ram = self._adapter, self.get_ram()
+        lives = self._ale.lives()
+        life_lost, self._lives, self._ram = lives < self._lives, lives, ram
+        if life_lost:
+            self._tracker.forget()
+        self._tracker.update(adapter.boxes(ram))
+        observation = {
+            "objects": self._tracker.objects.copy(),
+            "scene": np.array((chosen, self._steps, lives, *adapter.scene(ram)), np.float32),
+        }
+        if self._stack is not None:
+            self._stack[:-1] = self._stack[1:]
+            self._stack[-1] = Image.fromarray(self._ale.getScreenGrayscale()).resize((84, 84), Image.Resampling.BOX)
+            observation["pixels"] = self._stack.copy()
+        info = {"score": self._score, "life_lost": life_lost, "in_play": adapter.in_play(ram), "action": given}
+        return observation, info

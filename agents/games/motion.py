@@ -1,0 +1,56 @@
+"""From boxes to rows of the objects array, with each object's motion."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .spec import COMMON_COLUMNS, GameSpec
+
+Box = tuple[float, ...]
+"""(left, top, width, height, facing, value), then optionally the game's added columns in the spec's order.
+
+A facing of 0 stands for the direction in which the object last moved sideways.
+"""
+
+TELEPORT = 24
+"""An object that moves further in one step is taken to be a new one."""
+
+
+class Tracker:
+    def __init__(self, spec: GameSpec) -> None:
+        self.objects = np.zeros((len(spec.slot_categories), len(spec.columns)), np.float32)
+        self._padding = (0.0,) * (len(spec.columns) - len(COMMON_COLUMNS))
+        self._tracks: dict[int, tuple[Box, tuple[float, ...], float]] = {}
+        self._resting: dict[int, Box] = {}
+
+    def forget(self) -> None:
+        """Treat every object as new."""
+        self.objects.fill(0)
+        self._tracks.clear()
+        self._resting.clear()
+
+    def update(self, boxes: Mapping[int, Box]) -> None:
+        """Bring `objects` up to date with this step's boxes, keyed by slot."""
+        objects, tracks, resting = self.objects, self._tracks, self._resting
+        for slot in tracks.keys() - boxes.keys():
+            objects[slot] = 0
+            del tracks[slot]
+            resting.pop(slot, None)
+        for slot, box in boxes.items():
+            if resting.get(slot) == box:
+                continue
+            left, top, w, h, facing, value, *added = box
+            x, y = left + w / 2, top + h / 2
+            track = tracks.get(slot)
+            if track is None or abs(x - track[1][0]) > TELEPORT or abs(y - track[1][1]) > TELEPORT:
+                track = (box, (x, y) * 4, 0)
+            _, past, heading = track
+            dx, dy = x - past[0], y - past[1]
+            heading = facing or ((dx > 0) - (dx < 0)) or heading
+            vx, vy = (x - past[6]) / 4, (y - past[7]) / 4
+            objects[slot] = (1, x, y, w, h, dx, dy, vx, vy, heading, value, *(added or self._padding))
+            tracks[slot] = (box, (x, y, *past[:6]), heading)
+            if past == (x, y) * 4:
+                resting[slot] = box
+            else:
+                resting.pop(slot, None)

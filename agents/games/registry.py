@@ -1,0 +1,60 @@
+"""Games by name, and the choice of a game with its modifications."""
+
+import re
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ..errors import unknown
+from ..files import Record
+from .spec import GameSpec
+
+if TYPE_CHECKING:
+    from .atari.adapter import Adapter
+    from .atari.env import AtariEnv
+
+GAMES = ("kangaroo", "seaquest", "donkeykong", "freeway")
+
+
+def _adapter(name: str) -> "type[Adapter]":
+    plain = re.sub(r"^ale/|-v\d$|[-_ ]", "", name.strip().lower())
+    if plain not in GAMES:
+        raise unknown("game", name, GAMES)
+    return import_module(f".atari.{plain}", __package__).ADAPTER
+
+
+def find_game(name: str) -> GameSpec:
+    """`donkeykong`, `donkey-kong`, `DonkeyKong` and `ALE/DonkeyKong-v5` name the same game."""
+    return _adapter(name).spec
+
+
+class Setup(Record):
+    """A game as it is played. Build one with `choose`, which checks the names."""
+
+    game: str
+    variant: str | None = None
+    mods: tuple[str, ...] = ()
+
+    @classmethod
+    def choose(cls, game: str, variant: str | None = None, mods: tuple[str, ...] | list[str] = ()) -> "Setup":
+        spec = find_game(game)
+        if variant is not None and variant not in spec.variants:
+            raise unknown(f"{spec.name} variant", variant, spec.variants)
+        for name in mods:
+            if name not in spec.modifications:
+                raise unknown(f"{spec.name} modification", name, spec.modifications)
+        return cls(game=spec.name, variant=variant, mods=tuple(sorted(set(mods))))
+
+    @property
+    def spec(self) -> GameSpec:
+        return find_game(self.game)
+
+    @property
+    def modifications(self) -> tuple[str, ...]:
+        """The variant's and the single ones together, in the order in which they act."""
+        chosen = {*(self.spec.variants[self.variant] if self.variant else ()), *self.mods}
+        return tuple(name for name in self.spec.modifications if name in chosen)
+
+    def make(self, pixels: bool = False) -> "AtariEnv":
+        from .atari.env import AtariEnv
+
+        return AtariEnv(_adapter(self.game), self.modifications, pixels)

@@ -1,0 +1,100 @@
+"""All that the product knows about a game.
+
+An observation is a dict of arrays:
+
+    objects   float32 [slots, len(spec.columns)]    the row of an empty slot is all zeros
+    scene     float32 [len(spec.scene_columns)]
+    pixels    uint8   [4, 84, 84]                   only when asked for; the newest frame is last
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import unknown
+
+Observation = dict[str, np.ndarray]
+
+COMMON_COLUMNS = ("present", "x", "y", "w", "h", "dx", "dy", "vx", "vy", "facing", "value")
+COMMON_SCENE_COLUMNS = ("last_action", "step", "lives")
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    slots: int
+    description: str
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """Name and meaning of each field that this category has beyond the common ones."""
+    fixed: bool = False
+    """Scenery: it stays in one place throughout a level."""
+    gauge: bool = False
+    """A display rather than a thing in the world: only its `value` means anything."""
+
+
+@dataclass(frozen=True)
+class Skill:
+    """What leaves a game's description when the skill is omitted."""
+
+    actions: tuple[str, ...]
+    words: tuple[str, ...]
+    """Lower-case word stems that would give the skill away."""
+    categories: tuple[str, ...] = ()
+    fields: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    name: str
+    actions: tuple[str, ...]
+    """The first one does nothing."""
+    categories: tuple[Category, ...]
+    controlled: str
+    """The category whose first slot is the object that the actions move."""
+    size: tuple[int, int]
+    """Width and height of the screen."""
+    scene_fields: Mapping[str, str] = field(default_factory=dict)
+    """Name and meaning of each scene field beyond the common ones."""
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    modifications: Mapping[str, str] = field(default_factory=dict)
+    """Name and effect of each modification."""
+    variants: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Named sets of modifications."""
+    hidden: frozenset[str] = frozenset()
+    """Actions, categories and fields of omitted skills. They keep their places in the arrays."""
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        added = (name for category in self.categories for name in category.fields)
+        return (*COMMON_COLUMNS, *dict.fromkeys(added))
+
+    @cached_property
+    def scene_columns(self) -> tuple[str, ...]:
+        return (*COMMON_SCENE_COLUMNS, *self.scene_fields)
+
+    @cached_property
+    def slot_categories(self) -> tuple[Category, ...]:
+        return tuple(category for category in self.categories for _ in range(category.slots))
+
+    @cached_property
+    def controlled_slot(self) -> int:
+        return self.slots([self.controlled])[0]
+
+    def slots(self, categories: Iterable[str]) -> tuple[int, ...]:
+        wanted = set(categories)
+        return tuple(slot for slot, category in enumerate(self.slot_categories) if category.name in wanted)
+
+    def visible(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in self.hidden]
+
+    def without(self, skills: Iterable[str]) -> "GameSpec":
+        """The same game, with all that belongs to `skills` hidden."""
+        hidden = set(self.hidden)
+        for name in skills:
+            if name not in self.skills:
+                raise unknown(f"{self.name} skill", name, self.skills)
+            skill = self.skills[name]
+            hidden.update(skill.actions, skill.categories, skill.fields)
+        return replace(self, hidden=frozenset(hidden))
