@@ -1,0 +1,1 @@
+"""Where replies come from, and the cassettes that keep them."""
