@@ -1,6 +1,6 @@
 """From boxes to rows of the objects array, with each object's motion."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -20,7 +20,8 @@ class Tracker:
     def __init__(self, spec: GameSpec) -> None:
         self.objects = np.zeros((len(spec.slot_categories), len(spec.columns)), np.float32)
         self._padding = (0.0,) * (len(spec.columns) - len(COMMON_COLUMNS))
-        self._tracks: dict[int, tuple[Box, tuple[float, ...], float]] = {}
+        self._tracks: dict[int, tuple[tuple[float, ...], int, float]] = {}
+        """By slot: the last four centres, newest first; how many steps they span; the heading."""
         self._resting: dict[int, Box] = {}
 
     def forget(self) -> None:
@@ -29,10 +30,10 @@ class Tracker:
         self._tracks.clear()
         self._resting.clear()
 
-    def update(self, boxes: Mapping[int, Box]) -> None:
-        """Bring `objects` up to date with this step's boxes, keyed by slot."""
+    def update(self, boxes: Mapping[int, Box], replaced: Iterable[int] = ()) -> None:
+        """Bring `objects` up to date with this step's boxes, keyed by slot. The `replaced` slots hold new objects."""
         objects, tracks, resting = self.objects, self._tracks, self._resting
-        for slot in tracks.keys() - boxes.keys():
+        for slot in tracks.keys() - (boxes.keys() - replaced):
             objects[slot] = 0
             del tracks[slot]
             resting.pop(slot, None)
@@ -42,15 +43,16 @@ class Tracker:
             left, top, w, h, facing, value, *added = box
             x, y = left + w / 2, top + h / 2
             track = tracks.get(slot)
-            if track is None or abs(x - track[1][0]) > TELEPORT or abs(y - track[1][1]) > TELEPORT:
-                track = (box, (x, y) * 4, 0)
-            _, past, heading = track
+            if track is None or abs(x - track[0][0]) > TELEPORT or abs(y - track[0][1]) > TELEPORT:
+                track = ((x, y) * 4, 0, 0)
+            past, span, heading = track
             dx, dy = x - past[0], y - past[1]
             heading = facing or ((dx > 0) - (dx < 0)) or heading
-            vx, vy = (x - past[6]) / 4, (y - past[7]) / 4
+            # A young object is averaged over the steps that it has lived, or it would seem slower than it is.
+            vx, vy = (x - past[6]) / (span or 1), (y - past[7]) / (span or 1)
             objects[slot] = (1, x, y, w, h, dx, dy, vx, vy, heading, value, *(added or self._padding))
-            tracks[slot] = (box, (x, y, *past[:6]), heading)
-            if past == (x, y) * 4:
+            tracks[slot] = ((x, y, *past[:6]), min(span + 1, 4), heading)
+            if span == 4 and past == (x, y) * 4:
                 resting[slot] = box
             else:
                 resting.pop(slot, None)

@@ -21,6 +21,8 @@ class Adapter:
 
     spec: ClassVar[GameSpec]
     rom: ClassVar[str]
+    replaced: tuple[int, ...] = ()
+    """Set by `boxes`: the slots where a new object has taken over so near the old one that it would pass for it."""
 
     def __init__(self, memory: Memory, rng: np.random.Generator) -> None:
         self.memory = memory

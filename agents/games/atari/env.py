@@ -107,7 +107,8 @@ class AtariEnv(gym.Env[Observation, int]):
         life_lost, self._lives, self._ram = lives < self._lives, lives, ram
         if life_lost:
             self._tracker.forget()
-        self._tracker.update(adapter.boxes(ram))
+        boxes = adapter.boxes(ram)
+        self._tracker.update(boxes, adapter.replaced)
         observation = {
             "objects": self._tracker.objects.copy(),
             "scene": np.array((chosen, self._steps, lives, *adapter.scene(ram)), np.float32),
