@@ -10,7 +10,7 @@ class BlendsmithError(Exception):
     exit_status = 1
 
 
-class InputError(BlendsmithError, ValueError):
+class InputError(BlendsmithError):
     """The request or one of its files is wrong."""
 
     exit_status = 2

@@ -1,5 +1,6 @@
 """Reading the files that users write, and writing files whole or not at all."""
 
+import json
 import os
 from pathlib import Path
 from typing import TypeVar
@@ -35,11 +36,26 @@ def describe_invalid(error: ValidationError) -> str:
     )
 
 
-def read_record(path: Path, model: type[M], max_bytes: int = 1_000_000) -> M:
+def check_format_version(data: object, supported: int, kind: str) -> None:
+    """Call it before validating, so that a newer file is named as such and not for its unknown keys."""
+    version = data.get("format_version", supported) if isinstance(data, dict) else supported
+    if isinstance(version, int) and version > supported:
+        raise InputError(
+            f"This {kind} has format {version}, newer than this release's {supported}. Upgrade Blendsmith."
+        )
+    if version != supported:
+        raise InputError(f"A {kind}'s format_version is {supported}, not {version!r}.")
+
+
+def read_record(path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = 1_000_000) -> M:
     try:
-        return model.model_validate_json(read_text(path, max_bytes))
+        data = json.loads(read_text(path, max_bytes))
+        check_format_version(data, format_version, kind)
+        return model.model_validate(data)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: the {kind} is cut off or not valid JSON: {error.msg}.") from None
     except ValidationError as error:
-        raise InputError(f"{path}: {describe_invalid(error)}") from None
+        raise InputError(f"{path} is not a {kind}: {describe_invalid(error)}") from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

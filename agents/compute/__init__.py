@@ -1,0 +1,1 @@
+"""Graphs of batched array operations, run by NumPy to play and by torch to differentiate."""

@@ -1,0 +1,1 @@
+"""A policy: its files, and the program that they compile to."""

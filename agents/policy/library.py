@@ -1,0 +1,23 @@
+"""Finding a policy by folder or by name."""
+
+from pathlib import Path
+
+from ..errors import InputError, suggestion
+from ..problems import META_FILE
+
+SHIPPED = Path(__file__).parents[2] / "generated"
+LOCAL = Path("generated")
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{META_FILE}"))
+
+
+def find_folder(name: str | Path) -> Path:
+    """The folder itself, else that name under ./generated, else the shipped policy."""
+    for folder in (Path(name), LOCAL / name, SHIPPED / name):
+        if folder.is_dir():
+            return folder
+    if Path(name).is_file():
+        raise InputError(f"{name} is a file. Give the folder that holds the policy or run.")
+    raise InputError(f"There is no folder or shipped policy {str(name)!r}. {suggestion(str(name), shipped_names())}")

@@ -1,0 +1,1 @@
+"""`rules.pl`: parsing, typing and forward reasoning."""

@@ -1,0 +1,1 @@
+"""`valuations.py`: a subset of Python, compiled and never executed."""
