@@ -1,5 +1,6 @@
 """Donkey Kong."""
 
+import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..motion import Box
 from ..spec import Category, GameSpec, Skill
 from .adapter import ACTIONS, FIRE_ACTIONS, SCREEN, Adapter
 from .donkeykong_layout import GIRDERS, LAYOUTS, RIVET_XS, RIVETS, Ladder, Layout
+from .env import FRAME_SKIP
 from .foreign import Memory, hackatari_hook
 
 # Addresses in RAM. Barrels and flames share four places; the rivets have one for each floor from the second up.
@@ -29,7 +31,7 @@ PLAYING, CLEARED = 255, 2
 """Values of PHASE. In any other the game waits for FIRE, or is over."""
 FANFARE = 5
 ON_LADDER = 254
-HAMMER_HANGING = 255
+HAMMER_HANGING = 127
 JUMP_FRAMES, JUMP_HEIGHT = 31, 7
 FEET = 39
 """From PLAYER_Y to the row of the screen that the player stands on."""
@@ -122,6 +124,10 @@ SPEC = GameSpec(
 BARREL_SLOTS, FLAME_SLOTS, RIVET_SLOTS, GAP_SLOTS = (SPEC.slots([name]) for name in ("Barrel", "Flame", "Rivet", "Gap"))
 
 
+def _paused(ram: list[int]) -> bool:
+    return ram[PHASE] != PLAYING or ram[DYING] > 0
+
+
 def _box(left: int, top: int, w: int, h: int, floor: int, facing: int = 0, falling: bool = False) -> Box:
     """The box of anything but the player."""
     return (left, top, w, h, facing, 0, floor, 0, 0, 0, 0, falling)
@@ -160,9 +166,10 @@ class DonkeyKong(Adapter):
 
     def boxes(self, ram: list[int]) -> Mapping[int, Box]:
         # The press that starts play lasts a whole step, so the game also takes it for a jump on the spot, in its next
-        # frame. Only a write to RAM could prevent that, and a trace would then not replay. It counts as waiting.
+        # frame. Only a write to RAM could prevent that, and a trace would then not replay. It counts as waiting,
+        # and so does the step in which play starts, because the life counter may drop in that same step.
         began_with_play = ram[JUMP_FRAMES_LEFT] > 0 and ram[JUMP_FRAMES_LEFT] + ram[CLOCK] == JUMP_FRAMES + 1
-        self._opening = ram[PHASE] != PLAYING or (self._opening and (ram[CLOCK] == 0 or began_with_play))
+        self._opening = _paused(ram) or (self._opening and (ram[CLOCK] < FRAME_SKIP or began_with_play))
 
         found, layout = self.extract(ram), LAYOUTS[ram[LAYOUT]]
         boxes = SCENERY[ram[LAYOUT]].copy()
@@ -188,14 +195,14 @@ class DonkeyKong(Adapter):
 
     def _player(self, ram: list[int], layout: Layout) -> Box:
         x, feet, jumping = ram[PLAYER_X], ram[PLAYER_Y] + FEET, ram[JUMP_FRAMES_LEFT] > 0
-        if jumping and self._opening and ram[PHASE] == PLAYING:
+        if jumping and self._opening and not _paused(ram):
             feet, jumping = feet + JUMP_HEIGHT, False
         floor, heading = layout.floor_at(x, feet), ram[PLAYER_HEADING]
         facing = 0 if heading >= ON_LADDER else 1 if heading else -1
         climbing = heading >= ON_LADDER and feet != layout.floors[floor - 1].surface(x)
         # The hammer loses a period each time the clock wraps.
         periods = ram[HAMMER_PERIODS_LEFT]
-        hammer_time = (256 * periods - ram[CLOCK] + 3) // 4 if periods else 0
+        hammer_time = math.ceil((256 * periods - ram[CLOCK]) / FRAME_SKIP) if periods else 0
         return (x - 4, feet - 17, 8, 17, facing, 0, floor, climbing, jumping, periods > 0, hammer_time, 0)
 
     def scene(self, ram: list[int]) -> tuple[float, ...]:
@@ -205,11 +212,11 @@ class DonkeyKong(Adapter):
         return ram[LAYOUT] + 1, bonus
 
     def in_play(self, ram: list[int]) -> bool:
-        return not (self._opening or ram[DYING])
+        return not self._opening
 
     def waits_for_fire(self, ram: list[int]) -> bool:
         # Also while dying: the wait begins in the middle of a step, where a policy's own press could end it.
-        return ram[PHASE] != PLAYING or ram[DYING] > 0 or (self._opening and ram[CLOCK] == 0)
+        return _paused(ram) or (self._opening and ram[CLOCK] == 0)
 
     def modification(self, name: str) -> Callable[[], None]:
         match name:
@@ -250,7 +257,7 @@ class DonkeyKong(Adapter):
 
     def _random_start(self) -> None:
         ram = self.memory.get_ram()
-        if ram[PHASE] in (PLAYING, CLEARED):
+        if ram[DYING] or ram[PHASE] == CLEARED:
             self._placed = False
         elif not self._placed:
             self._placed = True
