@@ -19,10 +19,12 @@ COUNTER = 19
 """Frames into the pose, or left in a pause, or, when standing, of holding up before a jump starts."""
 THROWN_STATE, THROWN_ROW = 21, 25
 FALLING_ROW, FALLING_X, FALLING_STATE = 33, 34, 35
-LEVEL, BELL_STATE, FRUIT_STATE, PHASE, CLOCK, TIMER = 36, 41, 42, 54, 57, 59
+LEVEL, BELL_STATE, FRUIT_STATE, PHASE, CLOCK, MODE, TIMER = 36, 41, 42, 54, 57, 58, 59
 
 # Values of PHASE.
 PLAYING, DYING, FIRE_HELD, PAUSED, CLEARED = 0, 1, 2, 128, 192
+TITLE_SCREEN = 128
+"""A bit of MODE. The title screen follows the last life, and reuses the objects' RAM."""
 # Bits of POSE.
 RIGHT, DUCKING, CLIMBING, JUMPING, PUNCHING = 8, 16, 32, 64, 128
 BUSY = CLIMBING | JUMPING | PUNCHING
@@ -120,9 +122,9 @@ SPEC = GameSpec(
 
 
 def _scenery(level: Level) -> dict[int, Box]:
-    ladders = [(left, top, 8, bottom - top, 0, 0) for left, top, bottom in level.ladders]
+    ladders: list[Box] = [(left, top, 8, bottom - top, 0, 0) for left, top, bottom in level.ladders]
     platforms = [(left, top, right - left, 4, 0, 0) for top, spans in level.platforms.items() for left, right in spans]
-    return dict(zip(LADDERS, ladders, strict=False)) | dict(zip(PLATFORMS, platforms, strict=False))
+    return dict([*zip(LADDERS, ladders, strict=False), *zip(PLATFORMS, platforms, strict=False)])
 
 
 SCENERY = tuple(_scenery(level) for level in LEVELS)
@@ -151,6 +153,8 @@ class Kangaroo(Adapter):
     spec = SPEC
 
     def boxes(self, ram: list[int]) -> Mapping[int, Box]:
+        if ram[MODE] & TITLE_SCREEN:
+            return {}
         found, number = self.extract(ram), ram[LEVEL]
         level, boxes = LEVELS[number], SCENERY[number].copy()
         if ram[PLAYER_ROW] < ROWS:
