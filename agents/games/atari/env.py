@@ -16,11 +16,14 @@ STICKY_ACTIONS = 0.25
 FRAME_SKIP = 4
 MAX_NOOPS = 30
 MAX_FRAMES = 108_000
+SCORE_ROLLOVER = 1_000_000
+"""A six-digit score starts again from 0 here, which the emulator reports as a loss."""
+SEEDS = 2**31
 PIXELS_SHAPE = (4, 84, 84)
 FIRE = ACTIONS.index("fire")
 
 
-class AtariEnv(gym.Env[Observation, int]):
+class AtariEnv(gym.Env[Any, Any]):
     """An episode is a whole game with all its lives, and the reward is the game's own points.
 
     `info` holds `score` (so far), `life_lost` (in this step), `in_play` (see `Adapter.in_play`) and
@@ -63,7 +66,7 @@ class AtariEnv(gym.Env[Observation, int]):
         super().reset(seed=seed)
         if seed is not None or not self._loaded:
             # The emulator takes a seed only when it loads a ROM.
-            self._ale.setInt("random_seed", int(self.np_random.integers(2**31)) if seed is None else seed)
+            self._ale.setInt("random_seed", int(self.np_random.integers(SEEDS)) if seed is None else seed % SEEDS)
             self._ale.loadROM(str(roms.get_rom_path(self.rom)))
             self._loaded = True
         self._ale.reset_game()
@@ -80,6 +83,8 @@ class AtariEnv(gym.Env[Observation, int]):
         return observation, info
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict]:
+        if not 0 <= action < len(ACTIONS):
+            raise ValueError(f"An action is a number from 0 to {len(ACTIONS) - 1}, not {action}.")
         # The button is released every other step, because a game may only notice a new press.
         given = FIRE * (self._steps % 2) if self._adapter.waits_for_fire(self._ram) else int(action)
         points = self._advance(given, min(FRAME_SKIP, MAX_FRAMES - self._frames))
@@ -97,6 +102,8 @@ class AtariEnv(gym.Env[Observation, int]):
             for hook in self._hooks:
                 hook()
             points += self._ale.act(action)
+        if points < -SCORE_ROLLOVER // 2:
+            points += SCORE_ROLLOVER
         self._frames += frames
         self._score += points
         return points
@@ -109,7 +116,7 @@ class AtariEnv(gym.Env[Observation, int]):
             self._tracker.forget()
         boxes = adapter.boxes(ram)
         self._tracker.update(boxes, adapter.replaced)
-        observation = {
+        observation: Observation = {
             "objects": self._tracker.objects.copy(),
             "scene": np.array((chosen, self._steps, lives, *adapter.scene(ram)), np.float32),
         }

@@ -37,7 +37,7 @@ class Extractor:
         self._detect = module._detect_objects_ram
         self._objects = module._init_objects_ram(False)
 
-    def __call__(self, ram: list[int]) -> dict[int, tuple[int, int, int, int, int, int]]:
+    def __call__(self, ram: list[int]) -> dict[int, tuple[int, ...]]:
         """(left, top, width, height, 0, 0) of each present object, by OCAtari's slot."""
         objects: list[Any] = self._objects
         self._detect(objects, ram, False)
