@@ -1,0 +1,1 @@
+"""The agent: networks, the logic policy, and their blend."""

@@ -1,0 +1,109 @@
+"""The blend of a neural and a logic policy."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..compute.torch_ops import with_gradient_of
+from ..policy.program import Program
+from .architecture import Architecture
+from .features import ObjectFeatures
+from .layers import Perceptron, PixelTrunk, orthogonal
+from .logic import LogicPolicy
+
+
+class Verdict(NamedTuple):
+    """What an agent makes of a batch of states."""
+
+    policy: Tensor
+    """[batch, actions]: probabilities."""
+    value: Tensor
+    """[batch]"""
+    beta: Tensor
+    """[batch]: the network's share."""
+    neural_policy: Tensor
+    logic_policy: Tensor
+
+
+class Network(nn.Module):
+    """One pass through the trunk serves the policy, the value and the blender."""
+
+    def __init__(self, trunk: PixelTrunk | Perceptron, actions: int) -> None:
+        super().__init__()
+        self.trunk = trunk
+        self.policy = orthogonal(nn.Linear(trunk.width, actions), gain=0.01)
+        self.value = orthogonal(nn.Linear(trunk.width, 1), gain=1)
+        self.blender = orthogonal(nn.Linear(trunk.width, 1), gain=0.01)
+
+    def forward(self, seen: Tensor, precision: torch.dtype) -> tuple[Tensor, Tensor, Tensor]:
+        """pi_neural [batch, actions], its value [batch] and the logit of beta [batch]."""
+        hidden = self.trunk(seen, precision).to(self.policy.weight.dtype)
+        return self.policy(hidden).softmax(1), self.value(hidden).squeeze(1), self.blender(hidden).squeeze(1)
+
+
+class ObjectCritic(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.trunk = Perceptron(features, 120, 60)
+        self.value = orthogonal(nn.Linear(self.trunk.width, 1), gain=1)
+
+    def forward(self, features: Tensor, precision: torch.dtype) -> Tensor:
+        return self.value(self.trunk(features, precision).to(self.value.weight.dtype)).squeeze(1)
+
+
+class Agent(nn.Module):
+    """`precision` is that of the trunks. Heads, rules and the blend compute in the type of their weights."""
+
+    def __init__(self, program: Program, architecture: Architecture, precision: torch.dtype = torch.float32) -> None:
+        super().__init__()
+        self.program, self.architecture, self.precision = program, architecture, precision
+        features = ObjectFeatures(program.spec).size
+        if architecture.has_network:
+            trunk = PixelTrunk() if architecture.pixels else Perceptron(features, 256, 256)
+            self.network = Network(trunk, len(program.spec.actions))
+        if architecture.has_rules:
+            self.logic = LogicPolicy(program, architecture)
+            self.critic = ObjectCritic(features)
+
+    def forward(
+        self,
+        features: Tensor | None = None,
+        pixels: Tensor | None = None,
+        facts: Tensor | None = None,
+        decision: Tensor | None = None,
+    ) -> Verdict:
+        """The arguments come from an `Encoder`."""
+        seen = pixels if self.architecture.pixels else features
+        if not self.architecture.has_rules:
+            neural_policy, value, _ = self.network(seen, self.precision)
+            return Verdict(neural_policy, value, torch.ones_like(value), neural_policy, torch.zeros_like(neural_policy))
+        logic_policy, rules_vote = self.logic(facts, decision)
+        object_value = self.critic(features, self.precision)
+        if not self.architecture.has_network:
+            beta = torch.zeros_like(object_value)
+            return Verdict(logic_policy, object_value, beta, torch.zeros_like(logic_policy), logic_policy)
+        neural_policy, neural_value, network_vote = self.network(seen, self.precision)
+
+        beta = self._beta(rules_vote, network_vote)
+        policy = blend(beta[:, None], neural_policy, logic_policy)
+        # Who acts should follow from who plays better, and not from whose critic predicts better.
+        value = blend(beta.detach(), neural_value, object_value)
+        return Verdict(policy, value, beta, neural_policy, logic_policy)
+
+    def _beta(self, rules_vote: Tensor, network_vote: Tensor) -> Tensor:
+        architecture = self.architecture
+        from_rules = architecture.sharpness * rules_vote if architecture.blender != "neural" else 0
+        from_network = network_vote if architecture.blender != "logic" else 0
+        beta = torch.sigmoid(torch.as_tensor(from_rules + from_network))
+        return with_gradient_of(beta, (beta > 0.5).to(beta.dtype)) if architecture.rigid else beta
+
+
+def blend(beta: Tensor, neural: Tensor, logic: Tensor) -> Tensor:
+    return beta * neural + (1 - beta) * logic
+
+
+def sample(policy: Tensor, chance: Tensor) -> Tensor:
+    """The action [batch] at which the running sum of `policy` [batch, actions] passes `chance` [batch] in [0, 1)."""
+    running = policy.double().cumsum(1)
+    return (running[:, :-1] <= chance[:, None] * running[:, -1:]).sum(1)

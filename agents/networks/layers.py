@@ -1,0 +1,68 @@
+"""The networks. A trunk computes in the `precision` that it is given, whatever the type of its weights."""
+
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
+RELU_GAIN = 2**0.5
+
+
+def orthogonal(layer: Layer, gain: float = RELU_GAIN) -> Layer:
+    assert layer.bias is not None
+    nn.init.orthogonal_(layer.weight, gain)  # pyright: ignore[reportArgumentType]
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _cast(layer: nn.Linear | nn.Conv2d, precision: torch.dtype) -> tuple[Tensor, Tensor]:
+    assert layer.bias is not None
+    return layer.weight.to(precision), layer.bias.to(precision)
+
+
+class Perceptron(nn.Module):
+    def __init__(self, inputs: int, hidden: int, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.first = orthogonal(nn.Linear(inputs, hidden))
+        self.second = orthogonal(nn.Linear(hidden, width))
+
+    def forward(self, features: Tensor, precision: torch.dtype) -> Tensor:
+        """[batch, inputs] to [batch, width]."""
+        x = F.linear(features.to(precision), *_cast(self.first, precision)).relu_()
+        return F.linear(x, *_cast(self.second, precision)).relu_()
+
+
+class PixelTrunk(nn.Module):
+    """The convolutional network of the DQN and BlendRL papers, in channels-last layout."""
+
+    width = 512
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = orthogonal(nn.Conv2d(4, 32, 8, stride=4))
+        self.second = orthogonal(nn.Conv2d(32, 64, 4, stride=2))
+        self.third = orthogonal(nn.Conv2d(64, 64, 3))
+        self.dense = orthogonal(nn.Linear(7 * 7 * 64, self.width))
+
+    def forward(self, pixels: Tensor, precision: torch.dtype) -> Tensor:
+        """Grey levels from 0 to 255 [batch, 4, 84, 84], as uint8 or as floats, to [batch, width]."""
+        # An 8x8 kernel at stride 4 over 4 channels equals a 2x2 kernel over tiles of 4x4 pixels as 64 channels, which
+        # suits vector units far better. Scaling the kernel spares a pass over the pixels, and by 256 it is exact.
+        weight, bias = _cast(self.first, precision)
+        x = F.conv2d(_tiles(pixels).to(precision), _tiles(weight) / 256, bias).relu_()
+        x = F.conv2d(x, *_cast(self.second, precision), stride=2).relu_()
+        x = F.conv2d(x, *_cast(self.third, precision)).relu_()
+        return F.linear(x.permute(0, 2, 3, 1).flatten(1), *_cast(self.dense, precision)).relu_()
+
+
+def _tiles(images: Tensor) -> Tensor:
+    """[n, channels, 4h, 4w] to [n, 16 * channels, h, w], channels last."""
+    n, channels, height, width = images.shape
+    # A tile's row of four bytes moves as one word.
+    words = images.contiguous().view(torch.int32) if images.dtype == torch.uint8 else images
+    tiled = words.reshape(n, channels, height // 4, 4, width // 4, -1).permute(0, 2, 4, 1, 3, 5)
+    tiled = tiled.reshape(n, height // 4, width // 4, -1)
+    return (tiled if words is images else tiled.view(torch.uint8)).permute(0, 3, 1, 2)

@@ -1,0 +1,1 @@
+"""Training an agent by PPO, and the folder that a run leaves."""

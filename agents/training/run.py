@@ -1,0 +1,130 @@
+"""The folder of a training run. Reading one needs no torch."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from ..errors import InputError
+from ..files import Record, read_record, write_atomically
+from ..games.registry import Setup
+from ..networks.actor import AgentActor, UntrainedActor
+from ..play.episodes import Actor
+from ..policy.model import Policy
+from .checkpoint import Checkpoint
+from .settings import Settings
+from .written import with_weights
+
+FORMAT_VERSION = 1
+RUN_FILE = "run.json"
+POLICY_FOLDER = "policy"
+LAST_FILE = "checkpoint.safetensors"
+BEST_FILE = "best.safetensors"
+LOCK_FILE = ".lock"
+RULE_WEIGHTS = "logic.reasoner.weights"
+
+
+class RunMeta(Record):
+    format_version: int
+    setup: Setup
+    settings: Settings
+    policy_digest: str
+    reward_function: str | None = None
+    """The name of the user's own, if one was given."""
+    versions: dict[str, str]
+
+
+def is_run(folder: Path) -> bool:
+    return (Path(folder) / RUN_FILE).is_file()
+
+
+@dataclass(frozen=True)
+class Run:
+    """Checkpoints are read when first needed, and then stay as they were."""
+
+    folder: Path
+    meta: RunMeta
+    policy: Policy
+    """As it was before training."""
+
+    @classmethod
+    def open(cls, folder: Path | str) -> Self:
+        folder = Path(folder)
+        if not is_run(folder):
+            raise InputError(f"{folder} is not a training run: it has no {RUN_FILE}.")
+        meta = read_record(folder / RUN_FILE, RunMeta, FORMAT_VERSION, "run")
+        Setup.choose(meta.setup.game, meta.setup.variant, meta.setup.mods)
+        policy = Policy.load(folder / POLICY_FOLDER)
+        if policy.digest != meta.policy_digest:
+            raise InputError(
+                f"{folder / POLICY_FOLDER} has been edited, so the run's weights no longer belong to it. "
+                "Undo the edit, or train the edited policy as a new run."
+            )
+        return cls(folder, meta, policy)
+
+    def create(self) -> None:
+        """Write what never changes. The folder is a run only once all of that is there."""
+        self.policy.save(self.folder / POLICY_FOLDER)
+        write_atomically(self.folder / RUN_FILE, self.meta.model_dump_json(indent=2) + "\n")
+
+    @property
+    def setup(self) -> Setup:
+        return self.meta.setup
+
+    @property
+    def settings(self) -> Settings:
+        return self.meta.settings
+
+    @property
+    def steps(self) -> int:
+        """Trained so far. `best.standing.steps` tells how many of them the best checkpoint had."""
+        return self.last.standing.steps
+
+    @cached_property
+    def last(self) -> Checkpoint:
+        return Checkpoint.load(self.folder / LAST_FILE)
+
+    @cached_property
+    def best(self) -> Checkpoint:
+        """The one that scored most in validation games, or the last if there were none."""
+        return Checkpoint.load(self.folder / BEST_FILE) if (self.folder / BEST_FILE).exists() else self.last
+
+    def actor(self, last: bool = False) -> Actor:
+        """The best agent, or the `last`. It samples its actions, and its note on each step is beta."""
+        weights = (self.last if last else self.best).weights
+        return AgentActor(self.policy, self.settings, weights) if weights else UntrainedActor(self.policy)
+
+    def trained_policy(self, last: bool = False) -> Policy:
+        """The policy with the rule weights of the best agent, or of the `last`."""
+        trained = (self.last if last else self.best).weights.get(RULE_WEIGHTS)
+        return self.policy if trained is None else with_weights(self.policy, trained, self.settings.margin)
+
+
+@contextmanager
+def claimed(folder: Path, new: bool) -> Iterator[None]:
+    """Be the folder's only writer. The claim ends with the process, however that ends."""
+    if new:
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file. Choose a new folder for the run.")
+        # A lock file marks what was left by a run that was killed before it had written itself.
+        if folder.is_dir() and any(folder.iterdir()) and not is_run(folder) and not (folder / LOCK_FILE).exists():
+            raise InputError(f"{folder} is not empty. Choose a new folder for the run.")
+        folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / LOCK_FILE)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another process is training in {folder}. Wait for it, or choose another folder.") from None
+    try:
+        if new and is_run(folder):
+            raise InputError(
+                f"{folder} already holds a run. Carry it on with `author train --resume {folder}`, "
+                "or choose another folder."
+            )
+        yield
+    finally:
+        lock.release()
