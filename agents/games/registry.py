@@ -44,6 +44,12 @@ class Setup(Record):
                 raise unknown(f"{spec.name} modification", name, spec.modifications)
         return cls(game=spec.name, variant=variant, mods=tuple(sorted(set(mods))))
 
+    def __hash__(self) -> int:
+        return hash((self.game, self.variant, self.mods))
+
+    def __str__(self) -> str:
+        return f"{self.game} with {', '.join(self.modifications)}" if self.modifications else f"unmodified {self.game}"
+
     @property
     def spec(self) -> GameSpec:
         return find_game(self.game)

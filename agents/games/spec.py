@@ -30,6 +30,8 @@ class Category:
     """Name and meaning of each field that this category has beyond the common ones."""
     fixed: bool = False
     """Scenery: it stays in one place throughout a level."""
+    harmful: bool = False
+    """Touching it can cost a life."""
     gauge: bool = False
     """A display rather than a thing in the world: only its `value` means anything."""
 
@@ -57,6 +59,8 @@ class GameSpec:
     """Width and height of the screen."""
     scene_fields: Mapping[str, str] = field(default_factory=dict)
     """Name and meaning of each scene field beyond the common ones."""
+    truths: frozenset[str] = frozenset()
+    """The added fields that are 0 or 1, and so count as truths. The others are numbers."""
     skills: Mapping[str, Skill] = field(default_factory=dict)
     modifications: Mapping[str, str] = field(default_factory=dict)
     """Name and effect of each modification."""

@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import InputError
 from ..games.spec import Observation
 from ..policy.model import Policy
-from .architecture import Architecture
+from .architecture import Architecture, Weights
 from .inputs import Encoder
 
 if TYPE_CHECKING:
     from .agent import Agent
-
-Weights = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +43,7 @@ class AgentActor:
         # Rounding depends on the size of a batch. In float64 it is too slight to ever tip a sampled action, so a game
         # does not depend on those played beside it; only the convolutions would be too slow for that.
         precision = torch.float32 if self.pixels else torch.float64
-        with torch.random.fork_rng(devices=[]):
-            agent = Agent(self.policy.program, self.architecture, precision).to(precision)
-        load_weights(agent, self.weights)
-        return agent
+        return Agent.restored(self.policy.program, self.architecture, self.weights, precision).to(precision)
 
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         import torch
@@ -70,19 +64,3 @@ class UntrainedActor:
 
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.policy.program.decide(observation)[0], np.zeros(len(chance))
-
-
-def weights_of(agent: "Agent") -> Weights:
-    return {name: tensor.cpu().numpy().copy() for name, tensor in agent.state_dict().items()}
-
-
-def load_weights(agent: "Agent", weights: Weights) -> None:
-    import torch
-
-    wanted = {name: tuple(tensor.shape) for name, tensor in agent.state_dict().items()}
-    if misfits := {*wanted.items()} ^ {(name, array.shape) for name, array in weights.items()}:
-        raise InputError(
-            f"The checkpoint does not fit the run's settings and game: {min(misfits)[0]} differs. "
-            "Was the run edited, or made by another release?"
-        )
-    agent.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})

@@ -1,16 +1,20 @@
 """The blend of a neural and a logic policy."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
 from ..compute.torch_ops import with_gradient_of
+from ..errors import InputError
 from ..policy.program import Program
-from .architecture import Architecture
+from .architecture import Architecture, Weights
 from .features import ObjectFeatures
-from .layers import Perceptron, PixelTrunk, orthogonal
+from .layers import Perceptron, PixelTrunk
 from .logic import LogicPolicy
+
+_GAINS = {"policy": 0.01, "blender": 0.01, "value": 1.0}
+"""Of the heads' initial weights: the network begins with no preference among actions, nor for who acts."""
 
 
 class Verdict(NamedTuple):
@@ -32,9 +36,9 @@ class Network(nn.Module):
     def __init__(self, trunk: PixelTrunk | Perceptron, actions: int) -> None:
         super().__init__()
         self.trunk = trunk
-        self.policy = orthogonal(nn.Linear(trunk.width, actions), gain=0.01)
-        self.value = orthogonal(nn.Linear(trunk.width, 1), gain=1)
-        self.blender = orthogonal(nn.Linear(trunk.width, 1), gain=0.01)
+        self.policy = nn.Linear(trunk.width, actions)
+        self.value = nn.Linear(trunk.width, 1)
+        self.blender = nn.Linear(trunk.width, 1)
 
     def forward(self, seen: Tensor, precision: torch.dtype) -> tuple[Tensor, Tensor, Tensor]:
         """pi_neural [batch, actions], its value [batch] and the logit of beta [batch]."""
@@ -46,7 +50,7 @@ class ObjectCritic(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
         self.trunk = Perceptron(features, 120, 60)
-        self.value = orthogonal(nn.Linear(self.trunk.width, 1), gain=1)
+        self.value = nn.Linear(self.trunk.width, 1)
 
     def forward(self, features: Tensor, precision: torch.dtype) -> Tensor:
         return self.value(self.trunk(features, precision).to(self.value.weight.dtype)).squeeze(1)
@@ -65,6 +69,34 @@ class Agent(nn.Module):
         if architecture.has_rules:
             self.logic = LogicPolicy(program, architecture)
             self.critic = ObjectCritic(features)
+
+    @classmethod
+    def seeded(cls, program: Program, architecture: Architecture, seed: int) -> Self:
+        """With the initial weights of that seed. The global generator is left as it was."""
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            agent = cls(program, architecture)
+            for name, layer in agent.named_modules():
+                if isinstance(layer, nn.Linear | nn.Conv2d) and layer.bias is not None:
+                    nn.init.orthogonal_(layer.weight, _GAINS.get(name.rpartition(".")[2], 2**0.5))  # pyright: ignore
+                    nn.init.zeros_(layer.bias)
+        return agent
+
+    @classmethod
+    def restored(cls, program: Program, architecture: Architecture, weights: Weights, precision: torch.dtype) -> Self:
+        with torch.random.fork_rng(devices=[]):
+            agent = cls(program, architecture, precision)
+        wanted = {(name, tuple(tensor.shape)) for name, tensor in agent.state_dict().items()}
+        if misfits := wanted ^ {(name, array.shape) for name, array in weights.items()}:
+            raise InputError(
+                f"The checkpoint does not fit the run's settings and game: {min(misfits)[0]} differs. "
+                "Was the run edited, or made by another release?"
+            )
+        agent.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+        return agent
+
+    def weights(self) -> Weights:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
 
     def forward(
         self,

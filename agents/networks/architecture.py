@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+import numpy as np
 from pydantic import ConfigDict, Field
 
 from ..files import Record
+
+Weights = dict[str, np.ndarray]
 
 
 class Architecture(Record):

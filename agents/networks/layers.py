@@ -1,20 +1,8 @@
 """The networks. A trunk computes in the `precision` that it is given, whatever the type of its weights."""
 
-from typing import TypeVar
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-
-Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
-RELU_GAIN = 2**0.5
-
-
-def orthogonal(layer: Layer, gain: float = RELU_GAIN) -> Layer:
-    assert layer.bias is not None
-    nn.init.orthogonal_(layer.weight, gain)  # pyright: ignore[reportArgumentType]
-    nn.init.zeros_(layer.bias)
-    return layer
 
 
 def _cast(layer: nn.Linear | nn.Conv2d, precision: torch.dtype) -> tuple[Tensor, Tensor]:
@@ -26,8 +14,8 @@ class Perceptron(nn.Module):
     def __init__(self, inputs: int, hidden: int, width: int) -> None:
         super().__init__()
         self.width = width
-        self.first = orthogonal(nn.Linear(inputs, hidden))
-        self.second = orthogonal(nn.Linear(hidden, width))
+        self.first = nn.Linear(inputs, hidden)
+        self.second = nn.Linear(hidden, width)
 
     def forward(self, features: Tensor, precision: torch.dtype) -> Tensor:
         """[batch, inputs] to [batch, width]."""
@@ -42,10 +30,10 @@ class PixelTrunk(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.first = orthogonal(nn.Conv2d(4, 32, 8, stride=4))
-        self.second = orthogonal(nn.Conv2d(32, 64, 4, stride=2))
-        self.third = orthogonal(nn.Conv2d(64, 64, 3))
-        self.dense = orthogonal(nn.Linear(7 * 7 * 64, self.width))
+        self.first = nn.Conv2d(4, 32, 8, stride=4)
+        self.second = nn.Conv2d(32, 64, 4, stride=2)
+        self.third = nn.Conv2d(64, 64, 3)
+        self.dense = nn.Linear(7 * 7 * 64, self.width)
 
     def forward(self, pixels: Tensor, precision: torch.dtype) -> Tensor:
         """Grey levels from 0 to 255 [batch, 4, 84, 84], as uint8 or as floats, to [batch, width]."""

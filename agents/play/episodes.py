@@ -43,6 +43,7 @@ class Episode:
     rom: str
     noops: int
     score: int = 0
+    levels_cleared: int = 0
     whole: bool = True
     """False if it was stopped early."""
     actions: list[int] = field(default_factory=list)
@@ -95,6 +96,7 @@ class _Game:
         before, episode = self.observation, self.episode
         self.observation, points, terminated, truncated, info = self.env.step(action)
         episode.score = info["score"]
+        episode.levels_cleared += info["level_cleared"]
         episode.actions.append(info["action"])
         episode.notes.append(note)
         wanted, over = self.watcher is None or self.watcher.see(before, points, info), terminated or truncated

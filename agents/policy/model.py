@@ -25,6 +25,10 @@ class Tokens(Record):
     reply: int = 0
     estimated: bool = False
 
+    @property
+    def total(self) -> int:
+        return self.prompt + self.reply
+
 
 class PolicyMeta(Record):
     format_version: int

@@ -13,7 +13,7 @@ from safetensors.numpy import save
 
 from ..errors import InputError
 from ..files import Record, check_format_version, write_atomically
-from ..networks.actor import Weights
+from ..networks.architecture import Weights
 
 FORMAT_VERSION = 1
 
@@ -33,6 +33,7 @@ class Standing(Record):
     """The step of the latest validation."""
     validation_score: float | None = None
     next_validation: int = 0
+    metric_rows: int = 0
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ class Valuation:
     table: Table
     unclamped: Node
     line: int
+    signature: str
+    description: str
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,9 @@ class _Compiler:
         graph, present = self.graph, self.world.present(variables)
         truth = result if result.kind is Kind.CRISP else graph.apply("unit", Kind.GRADED, result)
         unclamped = graph.apply("where", Kind.NUMBER, present, graph.real(result), graph.constant(0))
-        return Valuation(Table(graph.combine("multiply", [truth, present]), variables), unclamped, function.lineno)
+        table = Table(graph.combine("multiply", [truth, present]), variables)
+        heading = f"{function.name}({ast.unparse(function.args)})"
+        return Valuation(table, unclamped, function.lineno, heading, ast.get_docstring(function) or "")
 
     def report(self, place: ast.stmt | ast.expr, fault: Fault) -> Faulty:
         if str(fault):

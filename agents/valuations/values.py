@@ -130,7 +130,7 @@ class Operators:
             centre, size, half = EDGES[name]
             offset = self.graph.apply("multiply", Kind.NUMBER, world.column(owner, size), self.graph.constant(half))
             return self.graph.apply("add", Kind.NUMBER, world.column(owner, centre), offset)
-        return world.column(owner, name) if name in OBJECT_FIELDS else world.flag(world.column(owner, name))
+        return world.flag(world.column(owner, name)) if name in spec.truths else world.column(owner, name)
 
     def arithmetic(self, operator: ast.operator, left: Value, right: Value) -> Node:
         if type(operator) not in _ARITHMETIC:

@@ -17,7 +17,7 @@ SCREEN = (160, 210)
 
 
 class Adapter:
-    """Reads one game from its start to its end. `boxes`, `scene` and `in_play` are called once a step, in turn."""
+    """Reads one game from its start to its end. The methods that take RAM are called once a step, `boxes` first."""
 
     spec: ClassVar[GameSpec]
     rom: ClassVar[str]
@@ -40,6 +40,10 @@ class Adapter:
     def in_play(self, ram: list[int]) -> bool:
         """False from the moment of a fatal mishap until the next life begins, and between levels."""
         return True
+
+    def level_cleared(self, ram: list[int]) -> bool:
+        """True for one step or more, in a row, once a level is done."""
+        return False
 
     def waits_for_fire(self, ram: list[int]) -> bool:
         return False

@@ -65,6 +65,7 @@ SPEC = GameSpec(
             4,
             "Level 1 only. `facing` is the way it rolls, or will roll once it has come down.",
             {"floor": _FLOOR, "falling": "1 while it comes down a ladder or off the end of a floor, else 0."},
+            harmful=True,
         ),
         Category(
             "Ladder",
@@ -89,19 +90,26 @@ SPEC = GameSpec(
             {"floor": _FLOOR},
             fixed=True,
         ),
-        Category("Flame", 4, "Level 2 only. `facing` is the way it is moving.", {"floor": _FLOOR}),
+        Category("Flame", 4, "Level 2 only. `facing` is the way it is moving.", {"floor": _FLOOR}, harmful=True),
         Category(
             "Rivet",
             8,
             "Level 2 only. A rivet not yet taken. It is set into its floor: its `top` is where your feet are.",
             {"floor": _FLOOR},
         ),
-        Category("Gap", 8, "Level 2 only. The hole that a taken rivet leaves, in the same place.", {"floor": _FLOOR}),
+        Category(
+            "Gap",
+            8,
+            "Level 2 only. The hole that a taken rivet leaves, in the same place.",
+            {"floor": _FLOOR},
+            harmful=True,
+        ),
     ),
     scene_fields={
         "level": "The layout shown: 1 (barrels) or 2 (rivets).",
         "time": "The bonus. It counts down from 5000 in hundreds, and at 0 you lose a life.",
     },
+    truths=frozenset({"climbing", "jumping", "has_hammer", "falling"}),
     skills={
         "jumping": Skill(
             FIRE_ACTIONS, ("jump", "leap", "hopp", "vault", "airborne", "fire", "button"), fields=("jumping",)
@@ -217,6 +225,9 @@ class DonkeyKong(Adapter):
     def waits_for_fire(self, ram: list[int]) -> bool:
         # Also while dying: the wait begins in the middle of a step, where a policy's own press could end it.
         return _paused(ram) or (self._opening and ram[CLOCK] == 0)
+
+    def level_cleared(self, ram: list[int]) -> bool:
+        return ram[PHASE] == CLEARED
 
     def modification(self, name: str) -> Callable[[], None]:
         match name:

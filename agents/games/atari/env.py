@@ -26,8 +26,8 @@ FIRE = ACTIONS.index("fire")
 class AtariEnv(gym.Env[Any, Any]):
     """An episode is a whole game with all its lives, and the reward is the game's own points.
 
-    `info` holds `score` (so far), `life_lost` (in this step), `in_play` (see `Adapter.in_play`) and
-    `action` (what the emulator was given, which is FIRE where the game waits for it).
+    `info` holds `score` (so far), `life_lost` and `level_cleared` (in this step), `in_play` (see `Adapter.in_play`)
+    and `action` (what the emulator was given, which is FIRE where the game waits for it).
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 60 // FRAME_SKIP}  # noqa: RUF012
@@ -74,7 +74,7 @@ class AtariEnv(gym.Env[Any, Any]):
         self._hooks = [self._adapter.modification(name) for name in self._modifications]
         self._tracker.forget()
         self._frames = self._steps = self._score = 0
-        self._lives = self._ale.lives()
+        self._lives, self._cleared, self._death_counted = self._ale.lives(), False, False
         self.noops = int(self.np_random.integers(MAX_NOOPS + 1))
         self._advance(0, self.noops)
         observation, info = self._observe(0, 0)
@@ -91,6 +91,8 @@ class AtariEnv(gym.Env[Any, Any]):
         self._steps += 1
         observation, info = self._observe(int(action), given)
         terminated = self._ale.game_over(with_truncation=False)
+        # A counter of spare lives does not drop with the last one.
+        info["life_lost"] |= terminated and not (info["in_play"] or self._cleared or self._death_counted)
         return observation, float(points), terminated, not terminated and self._frames >= MAX_FRAMES, info
 
     def render(self) -> np.ndarray:
@@ -124,5 +126,13 @@ class AtariEnv(gym.Env[Any, Any]):
             self._stack[:-1] = self._stack[1:]
             self._stack[-1] = Image.fromarray(self._ale.getScreenGrayscale()).resize((84, 84), Image.Resampling.BOX)
             observation["pixels"] = self._stack.copy()
-        info = {"score": self._score, "life_lost": life_lost, "in_play": adapter.in_play(ram), "action": given}
+        was_cleared, self._cleared, in_play = self._cleared, adapter.level_cleared(ram), adapter.in_play(ram)
+        self._death_counted = (life_lost or self._death_counted) and not in_play
+        info = {
+            "score": self._score,
+            "life_lost": life_lost,
+            "level_cleared": self._cleared and not was_cleared,
+            "in_play": in_play,
+            "action": given,
+        }
         return observation, info

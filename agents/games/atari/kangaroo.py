@@ -66,14 +66,16 @@ SPEC = GameSpec(
             4,
             "An enemy that climbs the tree right of the platforms, walks in and throws coconuts.",
             {"throwing": "1 while it winds up for a throw, else 0"},
+            harmful=True,
         ),
         Category(
             "FallingCoconut",
             1,
             "Bounces along the top of the screen, then drops. Deadly.",
             {"dropping": "1 once it is dropping, 0 while it bounces along the top"},
+            harmful=True,
         ),
-        Category("ThrownCoconut", 3, "Flies level to the left. Deadly."),
+        Category("ThrownCoconut", 3, "Flies level to the left. Deadly.", harmful=True),
         Category("Fruit", 3, "Hangs in the air. `value` is its points."),
         Category(
             "Bell",
@@ -99,6 +101,7 @@ SPEC = GameSpec(
         "level": "the layout shown: 1, 2 or 3",
         "time": "the timer, which counts down from 2000 in hundreds; at 0 a life is lost",
     },
+    truths=frozenset({"climbing", "jumping", "ducking", "punching", "punch_ready", "throwing", "dropping", "ringing"}),
     skills={"punching": Skill(FIRE_ACTIONS, ("punch", "fire", "fist", "knock"), fields=("punching", "punch_ready"))},
     modifications={
         "disable_monkeys": "No monkeys, and so no thrown coconuts.",
@@ -135,7 +138,7 @@ def _added(throwing: bool = False, dropping: bool = False, ringing: bool = False
     return 0, 0, 0, 0, 0, 0, throwing, dropping, ringing
 
 
-def _player(left: int, top: int, ram: list[int]) -> Box:
+def _player(left: float, top: float, ram: list[int]) -> Box:
     pose, phase = ram[POSE], ram[PHASE]
     if phase not in (PLAYING, FIRE_HELD):
         return left, top, 8, 24, 0, 0
@@ -158,7 +161,7 @@ class Kangaroo(Adapter):
         found, number = self.extract(ram), ram[LEVEL]
         level, boxes = LEVELS[number], SCENERY[number].copy()
         if ram[PLAYER_ROW] < ROWS:
-            boxes[PLAYER] = _player(*found[PLAYER][:2], ram)
+            boxes[PLAYER] = _player(found[PLAYER][0], found[PLAYER][1], ram)
         boxes[CHILD] = (CHILD_LEFTS[6 if ram[PHASE] == CLEARED else ram[CLOCK] // 16 % 8], 12, 8, 15, 0, 0)
 
         for index, slot in enumerate(reversed(MONKEYS)):
@@ -188,6 +191,9 @@ class Kangaroo(Adapter):
 
     def in_play(self, ram: list[int]) -> bool:
         return ram[PHASE] in (PLAYING, FIRE_HELD)
+
+    def level_cleared(self, ram: list[int]) -> bool:
+        return ram[PHASE] == CLEARED
 
     def modification(self, name: str) -> Callable[[], None]:
         match name:

@@ -58,11 +58,13 @@ class Seaquest(Adapter):
         controlled="Player",
         categories=(
             Category("Player", 1, "Your submarine. Absent while it breaks up."),
-            Category("Shark", 12, "Swims along a lane, bobbing up and down. Deadly to touch."),
-            Category("Submarine", 12, "An enemy submarine in a lane. Deadly to touch."),
+            Category("Shark", 12, "Swims along a lane, bobbing up and down. Deadly to touch.", harmful=True),
+            Category("Submarine", 12, "An enemy submarine in a lane. Deadly to touch.", harmful=True),
             Category("Diver", 4, "Swims along a lane. A touch takes him aboard."),
-            Category("EnemyMissile", 4, "Runs ahead of enemy submarines along their lane. Deadly to touch."),
-            Category("SurfaceSubmarine", 1, "The patrol submarine on the surface. Deadly to touch."),
+            Category(
+                "EnemyMissile", 4, "Runs ahead of enemy submarines along their lane. Deadly to touch.", harmful=True
+            ),
+            Category("SurfaceSubmarine", 1, "The patrol submarine on the surface. Deadly to touch.", harmful=True),
             Category("PlayerMissile", 1, "Your torpedo."),
             Category("OxygenBar", 1, "Always present. `value` is the oxygen left, from 64 (full) to 0.", gauge=True),
             Category("CollectedDiver", 6, "One for each diver aboard, with `value` 1.", gauge=True),
@@ -90,7 +92,7 @@ class Seaquest(Adapter):
 
     def __init__(self, memory: Memory, rng: np.random.Generator) -> None:
         super().__init__(memory, rng)
-        self._torpedo_due = self._frame = 0
+        self._torpedo_due = self._frame = self._rescues = 0
         self._colors: dict[int, int] = {}
 
     def boxes(self, ram: list[int]) -> dict[int, Box]:
@@ -139,6 +141,10 @@ class Seaquest(Adapter):
         rammed = ram[TOUCHED_ENEMY_LANE] in LANES or ram[TOUCHED_PATROL] & 0x80
         surfaced_empty = ram[DEPTH] == SURFACE and ram[OXYGEN] < FULL_TANK and not ram[DIVERS]
         return not (hit_by_missile or rammed or surfaced_empty)
+
+    def level_cleared(self, ram: list[int]) -> bool:
+        before, self._rescues = self._rescues, ram[RESCUES]
+        return self._rescues > before
 
     def modification(self, name: str) -> Callable[[], None]:
         # HackAtari's versions reset the level, turn divers into missiles, refill lives, sink the player during

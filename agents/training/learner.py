@@ -1,0 +1,75 @@
+"""One PPO update: epochs of minibatches over a rollout."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..networks.agent import Agent
+from .hardware import Hardware
+from .optimiser import Optimiser
+from .ppo import Losses, Targets, ppo_loss
+from .returns import Rollout, estimate_advantages
+from .settings import Settings
+from .storage import States, take
+from .team import Team
+
+
+class Learner:
+    """Between the uploads at its start and the losses at its end, an update never waits for the device."""
+
+    def __init__(self, agent: Agent, states: States, settings: Settings, hardware: Hardware, team: Team) -> None:
+        self._agent, self._states, self._settings, self._hardware, self._team = agent, states, settings, hardware, team
+        self.optimiser = Optimiser(agent, settings, capturable=hardware.graphs)
+        shape, device = (settings.num_steps, settings.num_envs // team.size), hardware.device
+        types = (torch.int64, torch.float32, torch.float32, torch.float32)
+        self._targets = Targets(*(torch.zeros(shape, dtype=dtype, device=device) for dtype in types))
+        self._minibatch_size = shape[0] * shape[1] // settings.num_minibatches
+        rows = settings.update_epochs * settings.num_minibatches
+        self._minibatches = torch.zeros((rows, self._minibatch_size), dtype=torch.int64, device=device)
+        self._losses = torch.zeros(len(Losses._fields), device=device)
+        self._backward, self._step = hardware.repeated(self._add_gradient), hardware.repeated(self.optimiser.step)
+
+    def update(
+        self, rollout: Rollout, rewards: np.ndarray, rng: np.random.Generator, pulse: Callable[[], None]
+    ) -> dict[str, float]:
+        """The mean of each of the `Losses`. `pulse` is called between minibatches, and may raise to stop."""
+        settings, upload = self._settings, self._hardware.upload
+        advantages = estimate_advantages(rollout, rewards, settings)
+        returns = advantages + rollout.values[:-1]
+        normalised = _normalise(advantages, rollout.in_control(settings)[:-1])
+        for tensor, array in zip(
+            self._targets, (rollout.actions, rollout.probabilities, normalised, returns), strict=True
+        ):
+            upload(tensor, array)
+
+        used = self._minibatch_size * settings.num_minibatches
+        epochs = [rng.permutation(returns.size)[:used] for _ in range(settings.update_epochs)]
+        upload(self._minibatches, np.reshape(epochs, self._minibatches.shape))
+
+        self._losses.zero_()
+        for numbers in self._minibatches:
+            pulse()
+            self._backward(numbers=numbers)
+            self._team.average(self.optimiser.gradient)
+            self._step()
+        self._team.average(self._losses)
+
+        losses = dict(zip(Losses._fields, (self._losses / len(self._minibatches)).tolist(), strict=True))
+        return losses | {"explained_variance": float(1 - advantages.var() / (returns.var() + 1e-12))}
+
+    def _add_gradient(self, numbers: Tensor) -> None:
+        passes = -(-len(numbers) // self._hardware.pass_size(self._settings.pixels))
+        for part in numbers.tensor_split(passes):
+            verdict = self._agent(**self._states.take(part))
+            losses = ppo_loss(verdict, Targets(*(take(tensor, part) for tensor in self._targets)), self._settings)
+            share = len(part) / len(numbers)
+            (share * losses.loss).backward()
+            self._losses.add_(torch.stack(losses).detach(), alpha=share)
+
+
+def _normalise(advantages: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """To mean 0 and deviation 1 over the `counted` steps, and 0 for the others."""
+    kept = advantages[counted]
+    return (advantages - kept.mean()) / (kept.std() + 1e-8) * counted if kept.size else np.zeros_like(advantages)

@@ -1,0 +1,28 @@
+"""The `author` command. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import typer
+
+from . import games, policies, scores, train, writing
+from .output import reporting_errors
+
+app = typer.Typer(
+    help="Describe a game in words; get a readable logic policy, blended with a neural one.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for name, command in {
+    "games": games.games,
+    "generate": writing.generate,
+    "refine": writing.refine,
+    "tune": writing.tune,
+    "check": policies.check,
+    "show": policies.show,
+    "train": train.train,
+    "eval": scores.evaluate,
+}.items():
+    app.command(name)(reporting_errors(command))
+
+
+def main() -> None:
+    app(prog_name="author")

@@ -1,0 +1,60 @@
+"""`author check` and `author show`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ...agents.policy.model import Policy
+from ...agents.problems import PolicyError
+from .options import Json, Mods, PolicyName, PolicyOrRun, Variant, Workers, locate, names
+from .output import result
+
+
+def check(
+    policy: PolicyName,
+    play: Annotated[bool, typer.Option("--play", help="Also playtest it, and print the evidence.")] = False,
+    episodes: Annotated[int, typer.Option(min=1, help="Games of the playtest.")] = 10,
+    variant: Variant = None,
+    mod: Mods = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Report every problem of a policy, with its file and line."""
+    from ...agents.games.registry import Setup
+    from ...eval.playtest import playtest
+    from ...eval.samples import dry_run
+
+    try:
+        loaded = Policy.load(locate(policy))
+        if problems := dry_run(loaded):
+            raise PolicyError(problems)
+    except PolicyError as error:
+        result(
+            as_json,
+            {"ok": False, "actions": [], "problems": [each.model_dump() for each in error.problems]},
+            str(error),
+        )
+        raise typer.Exit(error.exit_status) from None
+    program, setup = loaded.program, Setup.choose(loaded.meta.game, variant, names(mod))
+    data: dict[str, Any] = {"ok": True, "actions": program.actions, "problems": []}
+    text = f"The policy is valid. Its {len(program.rules)} rules can choose: {', '.join(program.actions)}."
+    if play:
+        data["report"] = playtest(loaded, setup, episodes, workers)
+        text += f"\n\n{data['report']}"
+    result(as_json, data, text)
+
+
+def show(policy: PolicyOrRun, as_json: Json = False) -> None:
+    """Print the weighted rules, of a run with their trained weights, and what each predicate means."""
+    from ...agents.training.run import Run, is_run
+
+    folder = locate(policy)
+    loaded = Run.open(folder).trained_policy() if is_run(folder) else Policy.load(folder)
+    rules = [{"line": rule.line, "weight": rule.weight, "rule": str(rule)} for rule in loaded.program.rules]
+    predicates = {each.signature: each.description for each in loaded.program.valuations.values()}
+    meanings = [f"{signature}: {text}" if text else signature for signature, text in predicates.items()]
+    result(as_json, {"rules": rules, "predicates": predicates}, "\n".join([rules_text(loaded), "", *meanings]))
+
+
+def rules_text(policy: Policy) -> str:
+    return "\n".join(f"{rule.weight:.3f}  {rule}" for rule in policy.program.rules)

@@ -1,0 +1,54 @@
+"""`author eval`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...agents.errors import InputError
+from ...agents.files import write_atomically
+from .options import Json, Mods, PolicyOrRun, Variant, Workers, locate, names
+from .output import err, result
+
+
+def evaluate(
+    policy: PolicyOrRun,
+    episodes: Annotated[int, typer.Option(min=1, help="Whole games to play.")] = 30,
+    seed: Annotated[int, typer.Option(min=0, help="Game i has this seed plus i.")] = 0,
+    variant: Variant = None,
+    mod: Mods = None,
+    trace: Annotated[Path | None, typer.Option(dir_okay=False, help="Write each game's actions, for replay.")] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Play whole games with a policy alone or a trained agent, and print the score."""
+    from ...agents.games.registry import Setup
+    from ...agents.play.episodes import RulesActor
+    from ...agents.policy.model import Policy
+    from ...agents.training.run import Run, is_run
+    from ...eval import scores
+
+    folder = locate(policy)
+    run = Run.open(folder) if is_run(folder) else None
+    loaded = run.policy if run else Policy.load(folder)
+    setup = Setup.choose(loaded.meta.game, variant, names(mod))
+    if trace and setup.modifications:
+        raise InputError("--trace needs the unmodified game, since a bare emulator cannot replay any other.")
+    if run and run.setup.modifications != setup.modifications:
+        err.print(f"The run was trained on {run.setup}.")
+    with err.status(f"Playing {episodes} games of {setup}"):
+        played = scores.evaluate(run.actor() if run else RulesActor(loaded), setup, episodes, seed, workers)
+    if trace:
+        write_atomically(trace, played.trace())
+    keys = ("seed", "score", "steps", "levels_cleared")
+    data: dict[str, Any] = {
+        "mean": played.mean,
+        "interval": scores.interval(played.scores),
+        "modifications": setup.modifications,
+        "episodes": [{key: getattr(episode, key) for key in keys} for episode in played.episodes],
+    }
+    text = f"Score on {setup}: {scores.summary(played.scores)}"
+    if run and run.settings.agent == "blend":
+        data["neural_share"] = played.neural_share
+        text += f"\nShare of the network (mean beta): {played.neural_share:.2f}"
+    result(as_json, data, text)

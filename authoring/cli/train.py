@@ -1,0 +1,162 @@
+"""`author train`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...agents.errors import InputError
+from .options import Json, Mods, Variant, Workers, count, locate, names
+from .output import err, result, say
+
+if TYPE_CHECKING:
+    from ...agents.training.progress import Progress, Result
+
+LOG_SECONDS = 15
+"""Between lines of progress, where standard error is not a terminal."""
+
+
+def _setting(text: str, default: str | bool = False, **more: Any) -> Any:
+    return typer.Option(help=text, show_default=default, rich_help_panel="Settings", **more)
+
+
+def train(
+    policy: Annotated[
+        str | None, typer.Argument(metavar="POLICY", help="A folder, or the name of a shipped policy.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A new folder for the run.")] = None,
+    resume: Annotated[Path | None, typer.Option(metavar="RUN", help="Carry a run on to its own budget.")] = None,
+    steps: Annotated[int | None, _setting("Stop after this many steps.", "1M", parser=count, metavar="N")] = None,
+    minutes: Annotated[float | None, _setting("Stop after this much time.")] = None,
+    seed: Annotated[int | None, _setting("The same seed gives the same run on a CPU.", "0")] = None,
+    agent: Annotated[str | None, _setting("Who plays.", "blend", metavar="blend|neural|logic")] = None,
+    neural: Annotated[str | None, _setting("What the network sees.", "pixels", metavar="pixels|objects")] = None,
+    blender: Annotated[str | None, _setting("What decides who acts.", "logic", metavar="logic|neural|both")] = None,
+    num_envs: Annotated[int | None, _setting("Games played side by side.", "32")] = None,
+    num_steps: Annotated[int | None, _setting("Steps of each game between updates.", "128")] = None,
+    update_epochs: Annotated[int | None, _setting("Passes over each rollout.", "4")] = None,
+    num_minibatches: Annotated[int | None, _setting("Gradient steps in each pass.", "8")] = None,
+    preset: Annotated[str | None, _setting("`paper` starts from the BlendRL paper's hyperparameters.")] = None,
+    config: Annotated[Path | None, _setting("A TOML file of settings. Flags win over it.", metavar="FILE")] = None,
+    variant: Variant = None,
+    mods: Mods = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N. `auto` takes CUDA if it is there.")] = "auto",
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Train a policy, blended with a network, by PPO."""
+    from ...agents.games.registry import Setup
+    from ...agents.policy.model import Policy
+    from ...agents.training.run import is_run
+    from ...agents.training.settings import Settings, read_config
+
+    flags = _given(
+        steps=steps,
+        minutes=minutes,
+        seed=seed,
+        agent=agent,
+        neural=neural,
+        blender=blender,
+        num_envs=num_envs,
+        num_steps=num_steps,
+        update_epochs=update_epochs,
+        num_minibatches=num_minibatches,
+        preset=preset,
+    )
+    # Torch's idle threads spin for milliseconds by default, which is ruinous when anything else needs their cores.
+    # This is read when torch is imported.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+
+    if resume is not None:
+        others = flags | _given(out=out, config=config, variant=variant, mod=mods or None)
+        if extra := ["POLICY"] * (policy is not None) + [f"--{name.replace('_', '-')}" for name in others]:
+            raise InputError(f"A resumed run keeps its own policy, settings and budget. Leave out {', '.join(extra)}.")
+        from ...agents.training import train as training
+
+        with _display() as show:
+            outcome = training.resume(resume, device=device, workers=workers, progress=show)
+    else:
+        if policy is None or out is None:
+            raise InputError("Give a policy and a folder, as in `author train POLICY --out RUN`; or --resume RUN.")
+        settings = Settings.choose(**(read_config(config) if config else {}) | flags)
+        if is_run(folder := locate(policy)):
+            raise InputError(f"{folder} is a run. Carry it on with `author train --resume {folder}`.")
+        loaded = Policy.load(folder)
+        setup = Setup.choose(loaded.meta.game, variant, names(mods))
+        from ...agents.training import train as training
+
+        with _display() as show:
+            outcome = training.train(loaded, out, settings, setup, device=device, workers=workers, progress=show)
+
+    if outcome.leader:
+        data = {name: value for name, value in asdict(outcome).items() if name not in ("validating", "leader")}
+        result(as_json, data | {"folder": str(outcome.folder)}, _summary(outcome))
+    if outcome.stopped_by:
+        raise typer.Exit(128 + outcome.stopped_by)
+
+
+def _given(**flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+@contextmanager
+def _display() -> Iterator[Callable[["Progress"], None]]:
+    """A live bar on a terminal, and a line now and then in a log."""
+    from rich import progress as bars
+
+    columns = bars.BarColumn(20), bars.TaskProgressColumn(), bars.TextColumn("{task.description}", markup=False)
+    bar = bars.Progress(*columns, console=err, transient=True, refresh_per_second=2)
+    task, due = bar.add_task("", total=1), 0.0
+
+    def show(progress: "Progress") -> None:
+        nonlocal due
+        if err.is_terminal:
+            bar.update(task, completed=progress.fraction, description=_status(progress))
+            bar.start()
+        elif monotonic() >= due and progress.steps:
+            say(f"{progress.fraction:4.0%}  {_status(progress)}")
+            due = monotonic() + LOG_SECONDS
+
+    try:
+        yield show
+    finally:
+        if err.is_terminal:
+            bar.stop()
+
+
+def _status(progress: "Progress") -> str:
+    parts = [f"{progress.steps:,} steps"]
+    if progress.score is not None:
+        parts.append(f"score {progress.score:,.0f}")
+    if progress.steps:
+        parts.append(f"{progress.steps_per_second:,.0f}/s")
+    if progress.validating:
+        parts.append("validating")
+    elif progress.fraction:
+        parts.append(f"{_duration(progress.seconds * (1 / progress.fraction - 1))} left")
+    return ", ".join(parts)
+
+
+def _summary(outcome: "Result") -> str:
+    lines = [
+        f"Trained {outcome.steps:,} steps in {_duration(outcome.seconds)} on {outcome.device}, "
+        f"at {outcome.steps_per_second:,.0f} steps a second."
+    ]
+    if outcome.score is not None:
+        lines.append(f"The latest training games scored {outcome.score:,.0f}.")
+    if outcome.best_steps is not None:
+        best = f"the checkpoint at {outcome.best_steps:,} steps" if outcome.best_steps else "the untrained policy"
+        lines.append(f"The run's agent is {best}, which did best in validation games ({outcome.best_score:,.0f}).")
+    if outcome.stopped_by:
+        return "\n".join([*lines, f"Stopped and saved. Carry on with: author train --resume {outcome.folder}"])
+    return "\n".join([*lines, f"Score it with: author eval {outcome.folder}"])
+
+
+def _duration(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))

@@ -1,0 +1,1 @@
+"""The chain of prompts, the revise loop, and replay."""

@@ -1,0 +1,1 @@
+"""From a game to prompts, and from replies to drafts."""

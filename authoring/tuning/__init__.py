@@ -1,0 +1,1 @@
+"""Improving constants and weights without a model."""

@@ -1,0 +1,92 @@
+"""Deaths and stalls in a recording."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .narration import DY, PRESENT, VALUE, VX, VY, H, X, Y
+from .recording import Recording
+
+LEAD_UP = 20
+"""Steps shown before a death."""
+STALL_STEPS = 60
+STALL_SPREAD = 12
+_CONTACT = 3
+"""Boxes this near can touch within a step, beyond what their speeds cover."""
+
+
+@dataclass(frozen=True)
+class Incident:
+    kind: str
+    level: int
+    x: float
+    y: float
+    steps: int
+    rules: tuple[str, ...]
+    nearby: str
+    circumstances: str
+    trace: list[str]
+
+
+def _incident(game: Recording, kind: str, span: range, trace: list[str]) -> Incident:
+    last, narrator = span[-1], game.narrator
+    objects = game.objects[last]
+    rules = tuple(label for label, _ in Counter(map(game.label, span)).most_common(3))
+    nearby = narrator.relative(objects, narrator.nearest(objects, narrator.others, 2, 30))
+    x, y = game.player[last, [X, Y]].tolist()
+    return Incident(kind, int(game.levels[last]), x, y, len(span), rules, nearby, game.circumstances(last), trace)
+
+
+def deaths(game: Recording) -> list[Incident]:
+    """The life counter drops long after the mishap, so each is taken at the last step that was in play."""
+    found, stretches = [], game.stretches()
+    for counted in np.flatnonzero(game.life_lost):
+        if life := next((span for span in reversed(stretches) if span.start <= counted), None):
+            hit = life[-1]
+            cause, culprits = _cause(game, life)
+            trace = game.trace(life[-LEAD_UP:], hit, culprits)
+            found.append(_incident(game, cause, life[-1:], trace))
+    return found
+
+
+def _cause(game: Recording, life: range) -> tuple[str, list[int]]:
+    narrator, spec, hit = game.narrator, game.program.spec, life[-1]
+    after = min(hit + 1, len(game) - 1)
+    meters = {narrator.names[slot]: game.objects[:, slot, VALUE] for slot in narrator.gauges}
+    if "time" in spec.scene_fields:
+        meters["time"] = game.scene[:, spec.scene_columns.index("time")]
+    for name, values in meters.items():
+        if min(values[hit], values[after]) <= 0 < values[life.start : life.stop].max():
+            return f"{name} ran out", []
+    for step in (after, hit):
+        objects = game.objects[step]
+        speeds = np.abs(objects[:, [VX, VY]]).max(1)
+        reach = _CONTACT + (speeds.max() if step == hit else 0)
+        if game.player[step, PRESENT] and (slots := narrator.nearest(objects, narrator.harmful, 1, reach)):
+            return f"hit by {narrator.names[slots[0]]}", slots
+    feet = game.player[hit : hit + 8, Y] + game.player[hit : hit + 8, H] / 2
+    falling = narrator.fixed and (game.player[hit, DY] > 0 or feet.max() > feet[0] + 4)
+    return "fall" if falling else "no collision", []
+
+
+def stalls(game: Recording) -> list[Incident]:
+    """Where the player stands, or moves to and fro, for long and without points."""
+    found = []
+    for span in game.stretches():
+        start = span.start
+        while start + STALL_STEPS <= span.stop:
+            positions = game.player[start : span.stop, [X, Y]]
+            spread = np.maximum.accumulate(positions) - np.minimum.accumulate(positions)
+            ended = (spread.max(1) > STALL_SPREAD) | (game.points[start : span.stop] != 0)
+            length = int(ended.argmax()) if ended.any() else len(ended)
+            if length >= STALL_STEPS:
+                middle = start + length // 2
+                moves = np.ptp(game.player[middle : middle + 20, [X, Y]], axis=0).any()
+                shown = range(middle, middle + 12)
+                incident = _incident(
+                    game, "oscillates" if moves else "stands", shown, game.trace(shown, middle, others=2)
+                )
+                found.append(replace(incident, steps=length))
+            start += length if length >= STALL_STEPS else STALL_STEPS // 4
+    return found

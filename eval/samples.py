@@ -1,0 +1,58 @@
+"""Real states of a game, and a policy's dry run on them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..agents import seeds
+from ..agents.games.registry import Setup
+from ..agents.games.spec import Observation
+from ..agents.policy.model import Policy
+from ..agents.policy.program import NO_RULE
+from ..agents.problems import VALUATIONS_FILE, Problem
+
+_HOLD = 12
+"""Steps for which a random action is held. New ones at every step would only jitter in place."""
+
+
+def stack(observations: Sequence[Observation]) -> Observation:
+    return {key: np.array([observation[key] for observation in observations]) for key in observations[0]}
+
+
+@lru_cache(maxsize=32)
+def sample_states(setup: Setup, omitted: tuple[str, ...] = (), count: int = 600) -> Observation:
+    """A batch of consecutive states in play, from seeded random actions. The caller must not change it."""
+    spec, env, rng = setup.spec.without(omitted), setup.make(), np.random.default_rng(seeds.DESCRIPTION)
+    actions = [spec.actions.index(action) for action in spec.visible(spec.actions)]
+    env.reset(seed=seeds.DESCRIPTION)
+    states: list[Observation] = []
+    while len(states) < count:
+        action = int(rng.choice(actions))
+        for _ in range(_HOLD):
+            observation, _, terminated, truncated, info = env.step(action)
+            states += [observation] * info["in_play"]
+            if terminated or truncated:
+                env.reset()
+    return stack(states[:count])
+
+
+def _states_for(policy: Policy) -> list[Observation]:
+    return list(policy.program.portions(sample_states(Setup(game=policy.meta.game), policy.meta.omitted)))
+
+
+def dry_run(policy: Policy) -> list[Problem]:
+    """The predicates that give something other than a truth in a real state."""
+    program, problems = policy.program, {}
+    used = {name: valuation for name, valuation in program.valuations.items() if name in program.tables}
+    for states in _states_for(policy):
+        results = program.evaluate([valuation.unclamped for valuation in used.values()], states)
+        for (name, valuation), values in zip(used.items(), results, strict=True):
+            if (strays := values[~((values >= 0) & (values <= 1))]).size:
+                message = f"{name} gave {strays[0]:g} in a real state. Return a comparison, or a value from 0 to 1."
+                problems.setdefault(name, Problem(file=VALUATIONS_FILE, line=valuation.line, message=message))
+    return list(problems.values())
+
+
+def ever_acts(policy: Policy) -> bool:
+    return any((policy.program.decide(states)[1] != NO_RULE).any() for states in _states_for(policy))

@@ -1,0 +1,68 @@
+"""Scores under the protocol, with their intervals."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, sqrt
+from statistics import fmean, stdev
+
+from ..agents import seeds
+from ..agents.errors import InputError
+from ..agents.games.registry import Setup
+from ..agents.play.arena import Arena
+from ..agents.play.episodes import Actor, Episode, Match
+
+
+def standard_error(values: Sequence[float]) -> float:
+    return stdev(values) / sqrt(len(values)) if len(values) > 1 else inf
+
+
+def interval(scores: Sequence[float]) -> tuple[float, float] | None:
+    """Student's 95% interval of the mean. One game has none."""
+    from scipy.special import stdtrit
+
+    if len(scores) < 2:
+        return None
+    margin = float(stdtrit(len(scores) - 1, 0.975)) * standard_error(scores)
+    return fmean(scores) - margin, fmean(scores) + margin
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 1):g}"
+
+
+def summary(scores: Sequence[float]) -> str:
+    if (bounds := interval(scores)) is None:
+        return f"{number(scores[0])} in 1 game"
+    return f"{number(fmean(scores))} (95% interval {number(bounds[0])} to {number(bounds[1])}, {len(scores)} games)"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    episodes: Sequence[Episode]
+
+    @property
+    def scores(self) -> list[int]:
+        return [episode.score for episode in self.episodes]
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.scores)
+
+    @property
+    def neural_share(self) -> float:
+        """Of a trained agent: the mean of beta over all steps."""
+        return fmean(note for episode in self.episodes for note in episode.notes)
+
+    def trace(self) -> str:
+        """One JSON line per game, enough to replay it on a bare emulator."""
+        keys = ("rom", "seed", "noops", "actions", "score")
+        return "".join(json.dumps({key: getattr(episode, key) for key in keys}) + "\n" for episode in self.episodes)
+
+
+def evaluate(actor: Actor, setup: Setup, episodes: int = 30, seed: int = 0, workers: int | None = None) -> Evaluation:
+    """Play whole games; game `i` has the seed `seed + i`."""
+    if episodes < 1 or not 0 <= seed <= seeds.LIMIT - episodes:
+        raise InputError(f"Play at least one game, with seeds from 0 to {seeds.LIMIT - 1:,}.")
+    with Arena(1 if episodes == 1 else workers) as arena:
+        return Evaluation(arena.play([Match(actor, setup, range(seed, seed + episodes))])[0])

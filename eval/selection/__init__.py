@@ -1,0 +1,1 @@
+"""Choosing between policies by playing them, within a budget."""

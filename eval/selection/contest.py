@@ -1,0 +1,70 @@
+"""Selection that a lucky game cannot win.
+
+Challengers play the same seeds, and clear losers drop out. The one left has been picked for its luck as well as its
+skill, so those games do not count for the title: it must beat the holder on fresh seeds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+from statistics import fmean
+
+from ...agents.play.episodes import Episode
+from ...agents.policy.model import Policy
+from ..scores import standard_error
+from .playtester import Playtester
+
+HEAT_GAMES = (5, 5)
+SURVIVORS = 3
+FINAL_GAMES = 10
+CLEAR_LOSS = 2.0
+FINAL_MARGINS = (1.5, 0.7)
+"""The lead, in standard errors, that wins after each block of final games."""
+
+
+@dataclass(frozen=True)
+class Result:
+    games: list[list[Episode]]
+    """All of each challenger's."""
+    leader: int
+    leader_final: list[Episode]
+    holder_final: list[Episode]
+    won: bool
+
+
+def scores(episodes: Sequence[Episode]) -> list[int]:
+    return [episode.score for episode in episodes]
+
+
+def clearly_worse(a: Sequence[float], b: Sequence[float]) -> bool:
+    return fmean(b) - fmean(a) > CLEAR_LOSS * hypot(standard_error(a), standard_error(b))
+
+
+def _merit(episodes: Sequence[Episode]) -> tuple[float, int]:
+    """Between equal scores, as when none has scored yet, the policy that gets around more is the better."""
+    return fmean(scores(episodes)), sum(visit.places for episode in episodes for visit in episode.findings.visits)
+
+
+def contest(tester: Playtester, challengers: Sequence[Policy], holder: Policy, record: Sequence[float]) -> Result:
+    """`record` holds the holder's scores so far."""
+    games: list[list[Episode]] = [[] for _ in challengers]
+    field = list(range(len(challengers)))
+    for count in HEAT_GAMES:
+        for index, episodes in zip(field, tester.play([challengers[index] for index in field], count), strict=True):
+            games[index] += episodes
+        field.sort(key=lambda index: _merit(games[index]), reverse=True)
+        field = [index for index in field if not clearly_worse(scores(games[index]), scores(games[field[0]]))][
+            :SURVIVORS
+        ]
+        if len(field) == 1:
+            break
+    leader, ours, theirs, won = field[0], [], [], False
+    for margin in () if clearly_worse(scores(games[leader]), record) else FINAL_MARGINS:
+        more_ours, more_theirs = tester.play([challengers[leader], holder], FINAL_GAMES)
+        ours, theirs = ours + more_ours, theirs + more_theirs
+        leads = [a - b for a, b in zip(scores(ours), scores(theirs), strict=True)]
+        won = fmean(leads) > margin * standard_error(leads)
+        if won or fmean(leads) <= 0:
+            break
+    games[leader] += ours
+    return Result(games, leader, ours, theirs, won)
