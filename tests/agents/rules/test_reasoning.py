@@ -209,8 +209,9 @@ def test_gradients_agree_with_finite_differences(rng, seed):
     with pytest.MonkeyPatch.context() as patch:
         # The soft-or's gradient tends to the maximum's as gamma shrinks.
         patch.setattr("blendsmith.agents.compute.torch_ops.GAMMA", 1e-9)
-        gradients = torch.autograd.grad(total(), [reasoner.weights, objects.requires_grad_()], allow_unused=True)
-    for variable, direction, gradient in zip((reasoner.weights, objects), directions, gradients, strict=True):
+        variables = [reasoner.weights, objects.requires_grad_()]
+        gradients = torch.autograd.grad(total(), variables, materialize_grads=True)
+    for variable, direction, gradient in zip(variables, directions, gradients, strict=True):
         with torch.no_grad():
             variable += 1e-6 * direction
             above = total()
@@ -229,7 +230,8 @@ def test_a_head_is_the_exact_maximum_with_the_soft_ors_gradient():
     assert reasoner.weights.grad[:2].tolist() == pytest.approx(torch.tensor([50.0, 49]).softmax(0).tolist(), abs=1e-5)
 
 
-NEAR = "def near(a: Player | Enemy, b: Enemy | Coin):\n    return 0 < b.x - a.x <= 1\ndef coin(c: Coin):\n    return True\n"
+NEAR = "def near(a: Player | Enemy, b: Enemy | Coin):\n    return 0 < b.x - a.x <= 1\n"
+NEAR += "def coin(c: Coin):\n    return True\n"
 
 
 def decision(rules, *things):

@@ -43,9 +43,8 @@ def random_number(rng, things, depth):
 def random_generator(rng, things, depth, element):
     names = [f"o{len(things) + more}" for more in range(rng.choice([1, 1, 2]))]
     loops = " ".join(f"for {name} in scene.all({rng.choice(TYPES)})" for name in names)
-    loops += f" if {random_truth(rng, things + names, 0)}" * rng.choice([0, 1]) + " for n in (1, -3)" * (
-        rng.random() < 0.2
-    )
+    loops += " for n in (1, -3)" * (rng.random() < 0.2)
+    loops += f" if {random_truth(rng, things + names, 0)}" * rng.choice([0, 1])
     return f"{element(rng, things + names, depth - 1)} {loops}"
 
 
@@ -197,7 +196,8 @@ def test_a_path_without_a_return_or_a_value_is_an_error():
 
 
 def test_every_problem_is_reported_at_once_even_in_unused_helpers():
-    source = f"import os\nlow = 1\ndef _unused(z):\n    return z[0]\n{HEAD}    n = a.q\n    return n > b.r\ndef g(a):\n    return True"
+    source = f"import os\nlow = 1\ndef _unused(z):\n    return z[0]\n{HEAD}    n = a.q\n    return n > b.r\n"
+    source += "def g(a):\n    return True"
     assert [problem.line for problem in problems_of(RULE, source)] == [1, 2, 4, 6, 7, 8]
 
 
@@ -214,7 +214,8 @@ def test_harmless_habits_are_accepted():
 
 
 def test_an_omitted_skill_has_no_actions_objects_or_fields():
-    source = "def f(p: Player, s: Scene):\n    return p.climbing or s.last_action == 'fire'\ndef g(a: Arrow):\n    return True"
+    source = "def f(p: Player, s: Scene):\n    return p.climbing or s.last_action == 'fire'\n"
+    source += "def g(a: Arrow):\n    return True"
     assert not problems_of("fire(X) :- f(P, X).", source)
     problems = problems_of("fire(X) :- f(P, X).", source, SPEC.without(["archery"]))
     assert [(each.file[0], each.line) for each in problems] == [("r", 1), ("v", 2), ("v", 2), ("v", 3)]
