@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from ..agents import seeds
 from ..agents.errors import InputError
 from ..agents.games.registry import Setup
-from ..agents.play.arena import Arena
+from ..agents.play.arena import Arena, Workers
 from ..agents.play.episodes import Actor, Episode, Match
 
 
@@ -60,9 +60,9 @@ class Evaluation:
         return "".join(json.dumps({key: getattr(episode, key) for key in keys}) + "\n" for episode in self.episodes)
 
 
-def evaluate(actor: Actor, setup: Setup, episodes: int = 30, seed: int = 0, workers: int | None = None) -> Evaluation:
+def evaluate(actor: Actor, setup: Setup, episodes: int = 30, seed: int = 0, workers: Workers = None) -> Evaluation:
     """Play whole games; game `i` has the seed `seed + i`."""
     if episodes < 1 or not 0 <= seed <= seeds.LIMIT - episodes:
         raise InputError(f"Play at least one game, with seeds from 0 to {seeds.LIMIT - 1:,}.")
-    with Arena(1 if episodes == 1 else workers) as arena:
+    with Arena(1 if episodes == 1 and workers is None else workers) as arena:
         return Evaluation(arena.play([Match(actor, setup, range(seed, seed + episodes))])[0])

@@ -1,35 +1,39 @@
 """Spreading games over the cores."""
 
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from typing import Self
 
-from ..errors import BlendsmithError
-from ..workers import SPAWN, cores, start_as_worker
-from .episodes import Episode, Match, play
+from ..errors import InputError
+from ..workers import cores
+from .episodes import Episode, Match
+from .pools import Pool, Processes, RayCluster, ThisProcess
 
 MAX_BATCH = 32
 
+Workers = int | str | None
+"""A number of processes on this machine, by default one per core, or the address of a Ray cluster."""
+
+
+def _pool(workers: Workers) -> Pool:
+    if isinstance(workers, str):
+        return RayCluster(workers)
+    if (size := cores() if workers is None else workers) < 1:
+        raise InputError(f"At least one worker is needed, not {size}.")
+    return Processes(size) if size > 1 else ThisProcess()
+
 
 class Arena:
-    """A pool of processes that play games. The episodes do not depend on its size; with one worker, none is started."""
+    """It plays games. The episodes do not depend on where, or on how many play at once."""
 
-    def __init__(self, workers: int | None = None) -> None:
-        self._workers = workers or cores()
-        self._pool = ProcessPoolExecutor(self._workers, SPAWN, start_as_worker) if self._workers > 1 else None
+    def __init__(self, workers: Workers = None) -> None:
+        self._pool = _pool(workers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if self._pool:
-            if error_type:
-                # Shutting down would wait for the games in progress, and there is no public way before Python 3.14.
-                for process in (self._pool._processes or {}).values():
-                    process.kill()
-            self._pool.shutdown(cancel_futures=True)
+        self._pool.close(at_once=error_type is not None)
 
     def play(self, matches: Sequence[Match]) -> list[list[Episode]]:
         """The episodes of each match, in the order of its seeds."""
@@ -37,12 +41,9 @@ class Arena:
         parts = [
             (number, replace(match, seeds=match.seeds[first::count]))
             for number, match in enumerate(matches)
-            for count in [max(-(-self._workers // len(matches)), -(-len(match.seeds) // MAX_BATCH))]
+            for count in [max(-(-self._pool.size // len(matches)), -(-len(match.seeds) // MAX_BATCH))]
             for first in range(min(count, len(match.seeds)))
         ]
-        try:
-            played = list((self._pool.map if self._pool else map)(play, [part for _, part in parts]))
-        except BrokenProcessPool:
-            raise BlendsmithError("A process that was playing games died, perhaps for lack of memory.") from None
+        played = self._pool.play([part for _, part in parts])
         found = {(number, game.seed): game for (number, _), games in zip(parts, played, strict=True) for game in games}
         return [[found[number, seed] for seed in match.seeds] for number, match in enumerate(matches)]

@@ -36,3 +36,4 @@ PolicyOrRun = Annotated[str, typer.Argument(metavar="POLICY|RUN", help="A folder
 Variant = Annotated[str | None, typer.Option(help="`paper` plays the game as the BlendRL paper changed it.")]
 Mods = Annotated[list[str] | None, typer.Option("--mod", metavar="NAME", help="A modification; see `author games`.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Processes that play games.", show_default="one per core")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play the games on this Ray cluster instead.")]

@@ -7,7 +7,7 @@ import typer
 
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
-from .options import Json, Mods, PolicyOrRun, Variant, Workers, locate, names
+from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, names
 from .output import err, result
 
 
@@ -19,6 +19,7 @@ def evaluate(
     mod: Mods = None,
     trace: Annotated[Path | None, typer.Option(dir_okay=False, help="Write each game's actions, for replay.")] = None,
     workers: Workers = None,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Play whole games with a policy alone or a trained agent, and print the score."""
@@ -37,7 +38,7 @@ def evaluate(
     if run and run.setup.modifications != setup.modifications:
         err.print(f"The run was trained on {run.setup}.")
     with err.status(f"Playing {episodes} games of {setup}"):
-        played = scores.evaluate(run.actor() if run else RulesActor(loaded), setup, episodes, seed, workers)
+        played = scores.evaluate(run.actor() if run else RulesActor(loaded), setup, episodes, seed, ray or workers)
     if trace:
         write_atomically(trace, played.trace())
     keys = ("seed", "score", "steps", "levels_cleared")

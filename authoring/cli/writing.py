@@ -9,7 +9,7 @@ import typer
 from ...agents.policy.model import Policy
 from ..llm.choice import DEFAULT_MODEL, DEFAULT_TIMEOUT, Llm, ModelOptions
 from ..pipeline.budget import DEFAULT_ROUNDS, Budget
-from .options import Json, Mods, PolicyName, Variant, Workers, count, locate, names
+from .options import Json, Mods, PolicyName, Ray, Variant, Workers, count, locate, names
 from .output import result, say
 from .policies import rules_text
 
@@ -56,6 +56,7 @@ def generate(
     max_tokens: MaxTokens = None,
     max_minutes: MaxMinutes = inf,
     workers: Workers = None,
+    ray: Ray = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -83,6 +84,7 @@ def refine(
     max_tokens: MaxTokens = None,
     max_minutes: MaxMinutes = inf,
     workers: Workers = None,
+    ray: Ray = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -100,6 +102,7 @@ def tune(
     variant: Variant = None,
     mod: Mods = None,
     workers: Workers = None,
+    ray: Ray = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -111,7 +114,7 @@ def tune(
 
     given = Policy.load(locate(policy))
     check_destination(out, [], force)
-    tuned = search.tune(given, Setup.choose(given.meta.game, variant, names(mod)), max_steps, workers, say)
+    tuned = search.tune(given, Setup.choose(given.meta.game, variant, names(mod)), max_steps, ray or workers, say)
     tuned.policy.save(out)
     lines = [f"{name}: {old:g} -> {new:g}" for name, (old, new) in tuned.changes.items()]
     lines = [*lines, f"From {summary(tuned.scores_before)} to {summary(tuned.scores_after)}."] if lines else []
@@ -128,8 +131,9 @@ def _job(**flags: Any) -> "Job":
         mods=names(flags["mod"]),
         source=ModelOptions(*(flags[name] for name in ("llm", "model", "base_url", "cassette", "timeout"))),
         budget=Budget(flags["rounds"], flags["max_steps"], tokens, flags["max_minutes"]),
+        workers=flags["ray"] or flags["workers"],
         say=say,
-        **{name: flags[name] for name in ("out", "variant", "brief", "force", "workers")},
+        **{name: flags[name] for name in ("out", "variant", "brief", "force")},
     )
 
 

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from ...agents.errors import InputError
 from ...agents.games.registry import Setup
-from ...agents.play.arena import Arena
+from ...agents.play.arena import Arena, Workers
 from ...agents.policy.library import LOCAL, SHIPPED
 from ...agents.policy.model import Policy
 from ...agents.versions import library_versions
@@ -42,7 +42,7 @@ class Job:
     source: ModelOptions = ModelOptions()  # noqa: RUF009
     budget: Budget = Budget()  # noqa: RUF009
     force: bool = False
-    workers: int | None = None
+    workers: Workers = None
     say: Callable[[str], None] = lambda _: None
 
 

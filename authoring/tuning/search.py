@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ...agents.errors import BlendsmithError, InputError
 from ...agents.games.registry import Setup
-from ...agents.play.arena import Arena
+from ...agents.play.arena import Arena, Workers
 from ...agents.policy.model import Policy
 from ...agents.policy.numbers import WEIGHT, read_numbers
 from ...eval.samples import dry_run
@@ -35,7 +35,7 @@ def tune(
     policy: Policy,
     setup: Setup | None = None,
     max_steps: int = 1_000_000,
-    workers: int | None = None,
+    workers: Workers = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> Tuned:
     """The given policy comes back unless another measures better."""
