@@ -19,13 +19,15 @@ class Reasoner(nn.Module):
 
     deciding: Tensor
     members: Tensor
+    """[most rules of a head, heads]: the places in `deciding` of each head's rules, padded with one past the last."""
 
     def __init__(self, program: Program) -> None:
         super().__init__()
         self.program = program
         self.weights = nn.Parameter(torch.tensor(program.weights, dtype=torch.float32))
         """[rules]. Whoever steps the optimiser keeps them in [0, 1]."""
-        members = torch.tensor(program.targets) == torch.arange(len(program.heads))[:, None]
+        places = [torch.tensor(program.targets == head).nonzero()[:, 0] for head in range(len(program.heads))]
+        members = nn.utils.rnn.pad_sequence(places, padding_value=len(program.targets))
         self.register_buffer("deciding", torch.tensor(program.deciding), persistent=False)
         self.register_buffer("members", members, persistent=False)
         self._tapes: dict[tuple[bool, torch.dtype, torch.device], Tape] = {}
@@ -44,7 +46,9 @@ class Reasoner(nn.Module):
 
     def head_values(self, rule_values: Tensor) -> Tensor:
         """[batch, deciding] to [batch, heads]: each action, then `neural` and `logic`. A head without rules is 0."""
-        return soft_or(torch.where(self.members, rule_values[:, None], -1.0), 2).clamp(min=0)
+        padded = nn.functional.pad(rule_values.T, (0, 0, 0, 1), value=-1.0)
+        grouped = padded.index_select(0, self.members.flatten()).unflatten(0, self.members.shape)
+        return soft_or(grouped, 0).clamp(min=0).T
 
     def _rule_values(self, from_state: bool, inputs: list[Tensor]) -> Tensor:
         program, weights = self.program, self.weights
