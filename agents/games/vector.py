@@ -20,8 +20,6 @@ from .registry import Setup
 from .spec import Observation
 from .vector_worker import INFO, NO_SEED, RESET, STEP, Board, serve
 
-PATIENCE = 8.0
-"""Seconds that a worker may go without finishing a step of any of its games."""
 START_UP_PATIENCE = 120.0
 _POLL = 0.25
 
@@ -40,6 +38,8 @@ class VectorGames(VectorEnv):
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+    patience = 8.0
+    """Seconds that a worker may go without finishing a step of any of its games."""
 
     def __init__(
         self,
@@ -48,13 +48,12 @@ class VectorGames(VectorEnv):
         pixels: bool = False,
         workers: int | None = None,
         copy: bool = True,
-        patience: float = PATIENCE,
     ) -> None:
         self._workers: list[_Worker] = []
         if num_envs < 1 or (workers is not None and workers < 1):
             raise InputError(f"At least one game and one worker are needed, not {num_envs} and {workers}.")
         single = setup.make(pixels)
-        self.num_envs, self._copy, self._patience = num_envs, copy, patience
+        self.num_envs, self._copy = num_envs, copy
         self.single_observation_space, self.single_action_space = single.observation_space, single.action_space
         self.observation_space = batch_space(single.observation_space, num_envs)
         self.action_space = batch_space(single.action_space, num_envs)
@@ -151,7 +150,7 @@ class VectorGames(VectorEnv):
             raise BlendsmithError("There is no step or reset to wait for.")
         with self._closing_on_failure():
             for worker in self._workers:
-                worker.wait(self._patience)
+                worker.wait(self.patience)
         self._waiting = False
 
     @contextmanager
@@ -167,6 +166,11 @@ class VectorGames(VectorEnv):
 
     def _info(self, prefix: str, mask: np.ndarray) -> dict[str, Any]:
         return {name: self._arrays[prefix + name] * mask for name in INFO} | {f"_{name}": mask for name in INFO}
+
+
+def of_the_step(info: dict[str, Any], name: str) -> np.ndarray:
+    """`info[name]` [num_envs], but of the game that has just ended where there is one, and not of the next."""
+    return np.where(info["_final_info"], info["final_info"][name], info[name]) if "final_info" in info else info[name]
 
 
 class _Worker:
