@@ -1,6 +1,6 @@
 """The blend of a neural and a logic policy."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from ..compute.torch_ops import with_gradient_of
 from ..errors import InputError
 from ..policy.program import Program
+from .advice import related_actions
 from .architecture import Architecture, Weights
 from .features import ObjectFeatures
 from .layers import Perceptron, PixelTrunk
@@ -41,9 +42,9 @@ class Network(nn.Module):
         self.blender = nn.Linear(trunk.width, 1)
 
     def forward(self, seen: Tensor, precision: torch.dtype) -> tuple[Tensor, Tensor, Tensor]:
-        """pi_neural [batch, actions], its value [batch] and the logit of beta [batch]."""
+        """The logits of pi_neural [batch, actions], its value [batch] and the logit of beta [batch]."""
         hidden = self.trunk(seen, precision).to(self.policy.weight.dtype)
-        return self.policy(hidden).softmax(1), self.value(hidden).squeeze(1), self.blender(hidden).squeeze(1)
+        return self.policy(hidden), self.value(hidden).squeeze(1), self.blender(hidden).squeeze(1)
 
 
 class ObjectCritic(nn.Module):
@@ -59,16 +60,21 @@ class ObjectCritic(nn.Module):
 class Agent(nn.Module):
     """`precision` is that of the trunks. Heads, rules and the blend compute in the type of their weights."""
 
+    head_starts: Tensor
+
     def __init__(self, program: Program, architecture: Architecture, precision: torch.dtype = torch.float32) -> None:
         super().__init__()
         self.program, self.architecture, self.precision = program, architecture, precision
-        features = ObjectFeatures(program.spec).size
+        features, actions = ObjectFeatures(program.spec).size, len(program.spec.actions)
         if architecture.has_network:
-            trunk = PixelTrunk() if architecture.pixels else Perceptron(features, 256, 256)
-            self.network = Network(trunk, len(program.spec.actions))
+            inputs = features + actions * architecture.advised
+            self.network = Network(PixelTrunk() if architecture.pixels else Perceptron(inputs, 256, 256), actions)
         if architecture.has_rules:
             self.logic = LogicPolicy(program, architecture)
             self.critic = ObjectCritic(features)
+        if architecture.advised:
+            head_starts = torch.tensor(architecture.advice * related_actions(program.spec), dtype=torch.float32)
+            self.register_buffer("head_starts", head_starts, persistent=False)
 
     @classmethod
     def seeded(cls, program: Program, architecture: Architecture, seed: int) -> Self:
@@ -108,20 +114,30 @@ class Agent(nn.Module):
         """The arguments come from an `Encoder`."""
         seen = pixels if self.architecture.pixels else features
         if not self.architecture.has_rules:
-            neural_policy, value, _ = self.network(seen, self.precision)
+            logits, value, _ = self.network(seen, self.precision)
+            neural_policy = logits.softmax(1)
             return Verdict(neural_policy, value, torch.ones_like(value), neural_policy, torch.zeros_like(neural_policy))
         logic_policy, rules_vote = self.logic(facts, decision)
         object_value = self.critic(features, self.precision)
         if not self.architecture.has_network:
             beta = torch.zeros_like(object_value)
             return Verdict(logic_policy, object_value, beta, torch.zeros_like(logic_policy), logic_policy)
-        neural_policy, neural_value, network_vote = self.network(seen, self.precision)
+        neural_policy, neural_value, network_vote = self._consult_network(seen, logic_policy.detach())
 
         beta = self._beta(rules_vote, network_vote)
         policy = blend(beta[:, None], neural_policy, logic_policy)
         # Who acts should follow from who plays better, and not from whose critic predicts better.
         value = blend(beta.detach(), neural_value, object_value)
         return Verdict(policy, value, beta, neural_policy, logic_policy)
+
+    def _consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The network takes over in danger. If advised, it need not learn anew what the rules know of that."""
+        if self.architecture.advised:
+            logits, value, vote = self.network(torch.cat([seen, logic_policy], dim=1), self.precision)
+            logits = logits + logic_policy @ self.head_starts
+        else:
+            logits, value, vote = self.network(seen, self.precision)
+        return logits.softmax(1), value, vote
 
     def _beta(self, rules_vote: Tensor, network_vote: Tensor) -> Tensor:
         architecture = self.architecture

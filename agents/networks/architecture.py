@@ -19,6 +19,8 @@ class Architecture(Record):
     blender: Literal["logic", "neural", "both"] = "logic"
     rigid: bool = False
     """Hand each step to one side: the network if beta > 0.5, else the rules."""
+    advice: float = Field(default=4.0, ge=0)
+    """A network on objects is told the rules' choice, and its logits start this far ahead for it. With 0 it is not."""
     temperature: float = Field(default=0.02, gt=0)
     """Tau in softmax(action values / tau)."""
     margin: float = Field(default=0.1, ge=0, le=1)
@@ -37,6 +39,10 @@ class Architecture(Record):
     @property
     def pixels(self) -> bool:
         return self.has_network and self.neural == "pixels"
+
+    @property
+    def advised(self) -> bool:
+        return self.agent == "blend" and not self.pixels and self.advice > 0
 
     @property
     def has_features(self) -> bool:

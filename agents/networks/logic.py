@@ -32,6 +32,7 @@ class LogicPolicy(nn.Module):
         return self.from_rule_values(self.reasoner(facts), decision)
 
     def from_rule_values(self, rule_values: Tensor, decision: Tensor) -> tuple[Tensor, Tensor]:
+        """The same, from a result of `Reasoner` [batch, deciding], which may carry gradients for objects."""
         values, neural, logic = self.reasoner.head_values(rule_values).split([self._actions, 1, 1], dim=1)
         logits = (values + self.head_starts[decision]) / self._temperature
         return logits.softmax(1), (neural - logic).squeeze(1)
