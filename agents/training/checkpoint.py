@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ..errors import InputError
 from ..files import Record, check_format_version, write_atomically
 from ..networks.architecture import Weights
+from .outcome import Outcome
 
 FORMAT_VERSION = 1
 
@@ -24,14 +25,16 @@ class Standing(Record):
     steps: int = 0
     seconds: float = 0.0
     """Of the time budget: everything but start-up."""
-    parts: dict[str, float] = {}  # noqa: RUF012
+    parts: dict[str, float] = Field(default_factory=dict)
     """Seconds by kind of work."""
     return_moments: tuple[float, float, float] = (0.0, 0.0, 0.0)
     recent_scores: tuple[int, ...] = ()
     """Of the last games played in training."""
     validated_at: int | None = None
     """The step of the latest validation."""
-    validation_score: float | None = None
+    validation: Outcome | None = None
+    rules_alone: Outcome | None = None
+    """What a checkpoint has to beat in validation."""
     next_validation: int = 0
     metric_rows: int = 0
 

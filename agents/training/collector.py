@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..games.spec import Observation
-from ..games.vector import VectorGames
+from ..games.vector import VectorGames, of_the_step
 from .hardware import Hardware
 from .player import Player
 from .returns import Rollout
@@ -88,10 +88,9 @@ class Collector:
         with self._stopwatch("emulators"):
             group.observation, points, terminated, truncated, info = group.games.step_wait()
         group.in_play, group.restarted = info["in_play"], terminated | truncated
-        at, after, life_lost = (t, group.rows), group.observation, info["life_lost"]
+        at, after, life_lost = (t, group.rows), group.observation, of_the_step(info, "life_lost")
         if group.restarted.any():
             after = _with_final_states(after, info)
-            life_lost = np.where(group.restarted, info["final_info"]["life_lost"], life_lost)
             rollout.scores += info["final_info"]["score"][group.restarted].tolist()
         if truncated.any():
             rollout.final_values[at] = self._player.values(after)

@@ -28,6 +28,8 @@ class Hardware:
             precision = torch.bfloat16 if _has_bfloat16(device) else torch.float32
         else:
             precision = getattr(torch, settings.precision)
+        # A perceptron's operations are too short to share out: threads would mostly wait for each other.
+        threads = threads if settings.pixels else 1
         return cls(device, precision, threads, device.type == "cuda" and settings.cuda_graphs and capturable)
 
     @property

@@ -29,8 +29,11 @@ class Keeper:
             replace(checkpoint, standing=standing).save(self._folder / LAST_FILE)
 
     def consider(self, candidate: Checkpoint) -> None:
-        """Keep it if it scored at least as much in validation as the best so far."""
-        if self.best is None or (candidate.standing.validation_score or 0) >= (self.best.validation_score or 0):
+        """Keep it if it has just done as well in validation as the best so far, and clearly better than the rules."""
+        outcome, rules_alone = candidate.standing.validation, candidate.standing.rules_alone
+        best = self.best and self.best.validation
+        assert outcome is not None
+        if best is None or (outcome.mean >= best.mean and (rules_alone is None or outcome.clearly_beats(rules_alone))):
             with self._writing():
                 candidate.save(self._folder / BEST_FILE)
             self.best = candidate.standing

@@ -12,6 +12,7 @@ from .optimiser import Optimiser
 from .ppo import Losses, Targets, ppo_loss
 from .returns import Rollout, estimate_advantages
 from .settings import Settings
+from .stopwatch import Stopwatch
 from .storage import States, take
 from .team import Team
 
@@ -19,8 +20,12 @@ from .team import Team
 class Learner:
     """Between the uploads at its start and the losses at its end, an update never waits for the device."""
 
-    def __init__(self, agent: Agent, states: States, settings: Settings, hardware: Hardware, team: Team) -> None:
+    def __init__(
+        self, agent: Agent, states: States, settings: Settings, hardware: Hardware, team: Team, stopwatch: Stopwatch
+    ) -> None:
         self._agent, self._states, self._settings, self._hardware, self._team = agent, states, settings, hardware, team
+        self._stopwatch = stopwatch
+        stopwatch.watch_logic(agent)
         self.optimiser = Optimiser(agent, settings, capturable=hardware.graphs)
         shape, device = (settings.num_steps, settings.num_envs // team.size), hardware.device
         types = (torch.int64, torch.float32, torch.float32, torch.float32)
@@ -65,7 +70,8 @@ class Learner:
             verdict = self._agent(**self._states.take(part))
             losses = ppo_loss(verdict, Targets(*(take(tensor, part) for tensor in self._targets)), self._settings)
             share = len(part) / len(numbers)
-            (share * losses.loss).backward()
+            with self._stopwatch("update"):
+                (share * losses.loss).backward()
             self._losses.add_(torch.stack(losses).detach(), alpha=share)
 
 

@@ -11,12 +11,13 @@ from ..networks.agent import Agent, sample
 from ..networks.inputs import Encoder
 from ..networks.layers import Perceptron, PixelTrunk
 from .hardware import Hardware
+from .stopwatch import Stopwatch
 
 
 class Player:
     """A copy of the learning agent with trunks already in their precision, which spares casting them at every step."""
 
-    def __init__(self, agent: Agent, hardware: Hardware) -> None:
+    def __init__(self, agent: Agent, hardware: Hardware, stopwatch: Stopwatch) -> None:
         self.encoder = Encoder(agent.program, agent.architecture)
         self._learning, self._device = agent, hardware.device
         self._agent = Agent.restored(agent.program, agent.architecture, agent.weights(), agent.precision)
@@ -24,6 +25,7 @@ class Player:
         for module in self._agent.modules():
             if isinstance(module, Perceptron | PixelTrunk):
                 module.to(agent.precision)
+        stopwatch.watch_logic(self._agent)
 
     def catch_up(self) -> None:
         self._agent.load_state_dict(self._learning.state_dict())

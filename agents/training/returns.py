@@ -32,8 +32,12 @@ class Rollout:
         of_steps, of_states = (steps, games), (steps + 1, games)
         return cls(
             actions=np.zeros(of_steps, np.int64),
-            **{name: np.zeros(of_steps) for name in ("probabilities", "rewards", "final_values")},
-            **{name: np.zeros(of_steps, bool) for name in ("life_lost", "terminated", "truncated")},
+            probabilities=np.zeros(of_steps),
+            rewards=np.zeros(of_steps),
+            life_lost=np.zeros(of_steps, bool),
+            terminated=np.zeros(of_steps, bool),
+            truncated=np.zeros(of_steps, bool),
+            final_values=np.zeros(of_steps),
             values=np.zeros(of_states),
             betas=np.zeros(of_states),
             in_play=np.ones(of_states, bool),

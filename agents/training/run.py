@@ -24,7 +24,7 @@ RUN_FILE = "run.json"
 POLICY_FOLDER = "policy"
 LAST_FILE = "checkpoint.safetensors"
 BEST_FILE = "best.safetensors"
-LOCK_FILE = ".lock"
+LOCK_FILE = ".training.lock"
 RULE_WEIGHTS = "logic.reasoner.weights"
 
 
@@ -66,9 +66,10 @@ class Run:
             )
         return cls(folder, meta, policy)
 
-    def create(self) -> None:
-        """Write what never changes. The folder is a run only once all of that is there."""
+    def create(self, first: Checkpoint) -> None:
+        """The folder is a run only once all that it takes to resume it is there."""
         self.policy.save(self.folder / POLICY_FOLDER)
+        first.save(self.folder / LAST_FILE)
         write_atomically(self.folder / RUN_FILE, self.meta.model_dump_json(indent=2) + "\n")
 
     @property

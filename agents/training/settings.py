@@ -27,6 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "ent_coef": 0.01,
         "blend_ent_coef": 0.01,
         "max_grad_norm": 0.5,
+        "advice": 0.0,
         "blend_anchor": 0.0,
         "skip_pauses": False,
         "reward": "sign",
@@ -45,8 +46,8 @@ class Settings(Architecture):
     """A run ends at whichever of the two budgets it reaches first."""
     seed: int = Field(default=0, ge=0, lt=2**63)
 
-    num_envs: int = Field(default=32, ge=1)
-    num_steps: int = Field(default=128, ge=1)
+    num_envs: int = Field(default=64, ge=1)
+    num_steps: int = Field(default=64, ge=1)
     update_epochs: int = Field(default=4, ge=1)
     num_minibatches: int = Field(default=8, ge=1)
     learning_rate: float = Field(default=2.5e-4, ge=0)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import torch
 from torch import Tensor
@@ -77,9 +77,10 @@ class Team:
             outcome[1] = error
         with _contact():
             dist.broadcast_object_list(outcome)
-        if outcome[1]:
-            raise outcome[1]
-        return outcome[0]
+        result, error = outcome
+        if error:
+            raise error
+        return cast(T, result)
 
 
 @contextmanager

@@ -85,9 +85,7 @@ def _carry_on(
             _check(run, reward, team)
             resources.enter_context(claimed(run.folder, new))
             if new:
-                run.create()
-            if not (run.folder / LAST_FILE).exists():
-                _first_checkpoint(run).save(run.folder / LAST_FILE)
+                run.create(_first_checkpoint(run))
             return run, Checkpoint.load(run.folder / LAST_FILE)
 
         run, start = team.from_leader(prepare)

@@ -14,11 +14,12 @@ from ..errors import BlendsmithError
 from ..games.spec import Observation
 from ..games.vector import VectorGames, WorkerError
 from ..networks.agent import Agent
-from .checkpoint import Checkpoint, Standing, digest
+from .checkpoint import Checkpoint, digest
 from .collector import Collector
 from .hardware import Hardware, using_threads
 from .keeper import Keeper, diverged
 from .learner import Learner
+from .outcome import Outcome
 from .player import Player
 from .progress import Progress, Result
 from .returns import Rollout
@@ -64,7 +65,7 @@ class Trainer:
         capturable = all(node.op != "loop" for node in ancestors([program.bodies], program.fact_nodes))
         self._hardware = hardware = Hardware.choose(team.device, settings, team.cores, capturable)
         self._agent = Agent.restored(program, settings, start.weights, hardware.precision).to(hardware.device)
-        self._player = Player(self._agent, hardware)
+        self._player = Player(self._agent, hardware, self._stopwatch)
 
         own = settings.num_envs // team.size
         self._groups = [self._games(count) for count in (own - own // 2, own // 2) if count]
@@ -73,7 +74,7 @@ class Trainer:
         self._collector = Collector(
             self._groups, first_seed, settings.num_steps, self._player, rewards, hardware, self._stopwatch
         )
-        self._learner = Learner(self._agent, self._collector.states, settings, hardware, team)
+        self._learner = Learner(self._agent, self._collector.states, settings, hardware, team, self._stopwatch)
         self._learner.optimiser.load(start.optimiser)
         self._began = self._saved = perf_counter()
         self._earlier_seconds = standing.seconds
@@ -126,18 +127,22 @@ class Trainer:
 
     def _summarise(self, rollout: Rollout) -> dict[str, float]:
         spec, playing = self._run.policy.program.spec, rollout.in_play[:-1]
-        omitted = np.array([action in spec.hidden for action in spec.actions])
-        totals = [playing.sum(), rollout.betas[:-1][playing].sum(), omitted[rollout.actions[playing]].sum()]
-        shared = self._team.gather((np.array([*totals, rollout.rewards.sum()]), rollout.scores))
-        played, beta, omitted_actions, reward = np.sum([each for each, _ in shared], axis=0).tolist()
+        counts = np.bincount(rollout.actions[playing], minlength=len(spec.actions))
+        totals = np.array([rollout.betas[:-1][playing].sum(), rollout.rewards.sum(), *counts])
+        shared = self._team.gather((totals, rollout.scores))
+        beta, reward, *counts = np.sum([each for each, _ in shared], axis=0).tolist()
+        uses = dict(zip(spec.actions, map(int, counts), strict=True))
         scores = [score for _, each in shared for score in each]
         self._scores.extend(scores)
 
         figures = {"steps_per_second": self._speed(), "training_reward": reward / self._settings.batch_size}
-        if played:
+        if scores:
+            figures |= {"games": len(scores), "game_score": fmean(scores)}
+        if played := sum(counts):
             self._neural_share = beta / played
-            figures |= {"neural_share": self._neural_share, "omitted_action_share": omitted_actions / played}
-        return figures | ({"games": len(scores), "game_score": fmean(scores)} if scores else {})
+            omitted = sum(count for action, count in uses.items() if action in spec.hidden)
+            figures |= {"neural_share": self._neural_share, "omitted_action_share": omitted / played}
+        return {**figures, **{f"actions/{action}": count for action, count in uses.items()}}
 
     def _validation_is_due(self) -> bool:
         standing = self._standing
@@ -152,19 +157,20 @@ class Trainer:
         self._report(self._progress(validating=True))
         with self._stopwatch("validation"), using_threads(self._hardware.acting_threads):
             self._player.catch_up()
-            outcome = (0, 0)
+            outcome = Outcome()
             if own := trial.seeds(team.rank, team.size):
                 self._trial_games = self._trial_games or self._games(len(own))
                 choose = self._decide_by_rules if rules_alone else self._player.actions
                 outcome = trial.play(self._trial_games, own, choose, self._pulse)
-            points, cost = np.sum(team.gather(outcome), axis=0).tolist()
+            outcome = Outcome.together(team.gather(outcome))
         self._note(
             validated_at=steps,
-            validation_score=points / trial.games,
+            validation=outcome,
+            rules_alone=outcome if rules_alone else self._standing.rules_alone,
             # The second keeps enough in hand for the last validation, which is always made.
-            next_validation=steps + round(cost / self._settings.validation_share) * (2 if steps == 0 else 1),
+            next_validation=steps + round(outcome.steps / self._settings.validation_share) * (2 if steps == 0 else 1),
         )
-        self._record({"validation_score": points / trial.games})
+        self._record({"validation_score": outcome.mean})
         if self._keeper:
             self._keeper.consider(Checkpoint(self._standing, {} if rules_alone else self._agent.weights()))
         self._save()
@@ -175,14 +181,12 @@ class Trainer:
     def _save(self) -> None:
         with self._stopwatch("saving"):
             if self._keeper:
-                standing = self._standing.model_copy(
-                    update={
-                        "parts": self._stopwatch.seconds,
-                        "return_moments": tuple(self._scale.moments.tolist()),
-                        "recent_scores": tuple(self._scores),
-                    }
+                self._note(
+                    parts=dict(self._stopwatch.seconds),
+                    return_moments=tuple(self._scale.moments.tolist()),
+                    recent_scores=tuple(self._scores),
                 )
-                self._keeper.save(Checkpoint(standing, self._agent.weights(), self._learner.optimiser.state()))
+                self._keeper.save(Checkpoint(self._standing, self._agent.weights(), self._learner.optimiser.state()))
         self._saved = perf_counter()
 
     def _pulse(self) -> None:
@@ -206,8 +210,8 @@ class Trainer:
         """Made anew from where the run stands, so that a checkpoint need hold no generator."""
         return np.random.default_rng([purpose, self._settings.seed, self._standing.steps, self._team.rank])
 
-    def _note(self, **changes: float) -> None:
-        self._standing = Standing(**dict(self._standing) | changes)
+    def _note(self, **changes: object) -> None:
+        self._standing = self._standing.model_copy(update=changes)
 
     def _record(self, figures: dict[str, float]) -> None:
         if self._keeper:
@@ -234,6 +238,6 @@ class Trainer:
             score=fmean(self._scores) if self._scores else None,
             neural_share=self._neural_share,
             best_steps=best.steps if best else None,
-            best_score=best.validation_score if best else None,
+            best_score=best.validation.mean if best and best.validation else None,
             validating=validating,
         )

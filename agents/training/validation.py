@@ -8,7 +8,8 @@ import numpy as np
 
 from .. import seeds
 from ..games.spec import Observation
-from ..games.vector import VectorGames
+from ..games.vector import VectorGames, of_the_step
+from .outcome import Outcome
 from .settings import Settings
 
 NOMINAL_STEPS_PER_MINUTE = {True: 25_000, False: 150_000}
@@ -45,19 +46,20 @@ class Trial:
         seeds: range,
         choose: Callable[[Observation, np.ndarray], np.ndarray],
         pulse: Callable[[], None],
-    ) -> tuple[int, int]:
-        """The points and the steps of all these games together."""
+    ) -> Outcome:
         observation, _ = games.reset(seed=seeds)
         rng, running = np.random.default_rng(seeds[0]), np.ones(len(seeds), bool)
-        actions, points, steps = np.zeros(len(seeds), np.int64), 0, 0
+        actions, scores, steps, lives_lost = np.zeros(len(seeds), np.int64), np.zeros(len(seeds)), 0, 0
         for _ in range(self.horizon):
             pulse()
             chance = rng.random(len(seeds))
             actions[running] = choose({name: array[running] for name, array in observation.items()}, chance[running])
             games.step_async(actions, running)
-            observation, gained, terminated, truncated, _ = games.step_wait()
-            points, steps = points + int(gained.sum()), steps + int(running.sum())
+            observation, points, terminated, truncated, info = games.step_wait()
+            scores += points
+            steps += int(running.sum())
+            lives_lost += int(of_the_step(info, "life_lost").sum())
             running &= ~(terminated | truncated)
             if not running.any():
                 break
-        return points, steps
+        return Outcome(scores=tuple(map(int, scores)), steps=steps, lives_lost=lives_lost, cut_short=int(running.sum()))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..policy.model import Policy
+from ..policy.numbers import WEIGHT, write_numbers
 from ..policy.program import Program
 
 DIGITS = 3
@@ -10,13 +11,11 @@ DIGITS = 3
 
 def with_weights(policy: Policy, trained: np.ndarray, margin: float) -> Policy:
     """The policy with the weights `trained` [rules]. All else in its text, comments included, stays."""
-    program, text = policy.program, policy.rules
-    weights = _keeping_priorities(program, trained.astype(float), margin)
-    for rule, weight in reversed(list(zip(program.rules, weights, strict=True))):
-        if abs(weight - rule.weight) > 1e-6:
-            start, end = rule.weight_span
-            text = f"{text[:start]}{round(weight, DIGITS):g}{' ' * (start == end)}{text[end:]}"
-    return Policy(meta=policy.meta, rules=text, valuations=policy.valuations)
+    weights = _keeping_priorities(policy.program, trained.astype(float), margin)
+    changed = np.flatnonzero(np.abs(weights - policy.program.weights) > 1e-9)
+    numbers = {f"{WEIGHT}{number + 1}": float(weights[number]) for number in changed}
+    rules, valuations = write_numbers(policy.rules, policy.valuations, numbers)
+    return Policy(meta=policy.meta, rules=rules, valuations=valuations)
 
 
 def _keeping_priorities(program: Program, trained: np.ndarray, margin: float) -> np.ndarray:

@@ -38,8 +38,8 @@ def train(
     agent: Annotated[str | None, _setting("Who plays.", "blend", metavar="blend|neural|logic")] = None,
     neural: Annotated[str | None, _setting("What the network sees.", "pixels", metavar="pixels|objects")] = None,
     blender: Annotated[str | None, _setting("What decides who acts.", "logic", metavar="logic|neural|both")] = None,
-    num_envs: Annotated[int | None, _setting("Games played side by side.", "32")] = None,
-    num_steps: Annotated[int | None, _setting("Steps of each game between updates.", "128")] = None,
+    num_envs: Annotated[int | None, _setting("Games played side by side.", "64")] = None,
+    num_steps: Annotated[int | None, _setting("Steps of each game between updates.", "64")] = None,
     update_epochs: Annotated[int | None, _setting("Passes over each rollout.", "4")] = None,
     num_minibatches: Annotated[int | None, _setting("Gradient steps in each pass.", "8")] = None,
     preset: Annotated[str | None, _setting("`paper` starts from the BlendRL paper's hyperparameters.")] = None,
@@ -150,9 +150,16 @@ def _summary(outcome: "Result") -> str:
     ]
     if outcome.score is not None:
         lines.append(f"The latest training games scored {outcome.score:,.0f}.")
-    if outcome.best_steps is not None:
-        best = f"the checkpoint at {outcome.best_steps:,} steps" if outcome.best_steps else "the untrained policy"
-        lines.append(f"The run's agent is {best}, which did best in validation games ({outcome.best_score:,.0f}).")
+    if outcome.best_steps is None:
+        lines.append("No validation games were played, so the run's agent is its last checkpoint.")
+    elif outcome.best_steps:
+        lines.append(
+            f"The run's agent is the checkpoint at {outcome.best_steps:,} steps, the best in validation games."
+        )
+    else:
+        lines.append(
+            "No checkpoint has clearly beaten the untrained policy in validation games, so that is the run's agent."
+        )
     if outcome.stopped_by:
         return "\n".join([*lines, f"Stopped and saved. Carry on with: author train --resume {outcome.folder}"])
     return "\n".join([*lines, f"Score it with: author eval {outcome.folder}"])

@@ -1,0 +1,37 @@
+import pytest
+
+from blendsmith.agents.errors import InputError
+from blendsmith.agents.training.settings import Settings
+
+
+def test_the_paper_preset_has_the_papers_hyperparameters():
+    expected = {
+        **{"steps": 20_000_000, "num_envs": 512, "num_steps": 128, "update_epochs": 10, "num_minibatches": 4},
+        **{"learning_rate": 2.5e-4, "rule_learning_rate": 2.5e-4, "gamma": 0.99, "gae_lambda": 0.95},
+        **{"clip_coef": 0.1, "ent_coef": 0.01, "blend_ent_coef": 0.01, "max_grad_norm": 0.5},
+    }
+    for neural in ("pixels", "objects"):
+        assert Settings.choose("paper", neural=neural).model_dump(include=set(expected)) == expected
+    assert Settings.choose("paper", num_envs=8).num_envs == 8
+
+
+def test_a_run_ends_at_the_first_of_its_budgets():
+    assert Settings().fraction_done(250_000, 1e9) == 0.25
+    assert Settings(minutes=2).fraction_done(10**9, 30) == 0.25
+    assert Settings(minutes=2, steps=100).fraction_done(50, 30) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"learnig_rate": 1}, "Did you mean learning_rate"),
+        ({"preset": "papre"}, "Did you mean paper"),
+        ({"agent": "both"}, "'blend', 'neural' or 'logic'"),
+        ({"steps": 0}, "steps"),
+        ({"minutes": float("nan")}, "minutes"),
+        ({"num_envs": 1, "num_steps": 2}, "num_minibatches is 8"),
+    ],
+)
+def test_bad_settings_are_named(changes, message):
+    with pytest.raises(InputError, match=message):
+        Settings.choose(**changes)
