@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .numpy_ops import OPS
+from .kernel import Op, operate
 
 MAX_NODES = 100_000
 MAX_CELLS = 5_000_000
@@ -87,7 +87,7 @@ class Graph:
         """An operation on each element."""
         if all(arg.op == "constant" for arg in args):
             with np.errstate(all="ignore"):
-                return self.constant(OPS[op](*(arg.value for arg in args)), kind)
+                return self.constant(operate(Op[op.upper()], *(np.float64(arg.value) for arg in args)), kind)
         return self.node(op, args, kind, joint_shape(arg.shape for arg in args))
 
     def combine(self, op: str, nodes: Iterable[Node]) -> Node:
@@ -103,7 +103,7 @@ class Graph:
         return self.apply("subtract", Kind.GRADED, self.constant(1), truth)
 
     def real(self, node: Node) -> Node:
-        """Crisp truths are stored as booleans, on which arithmetic would not count."""
+        """A crisp truth as a graded one, for arithmetic."""
         return self.apply("real", Kind.GRADED, node) if node.kind is Kind.CRISP else node
 
     def reduce(self, op: str, node: Node, axis: int) -> Node:

@@ -1,4 +1,4 @@
-"""The operations in torch: the same values as in NumPy, with gradients. Truths are floats."""
+"""The operations in torch: the same values as in the kernel, with gradients. Truths are floats."""
 
 import operator
 from collections.abc import Callable

@@ -41,13 +41,13 @@ class Table:
     variables: tuple[Variable, ...]
 
 
-def state_rows(objects: Any, scene: Any) -> list[Any]:
-    """The blocks of the graph's input [rows, batch], from objects [batch, slots, columns] and scene [batch, columns].
+def state_blocks(objects: Any, scene: Any) -> list[Any]:
+    """The graph's input [batch, rows] in blocks, from objects [batch, slots, columns] and scene [batch, columns].
 
     The last two rows are all zeros and all ones.
     """
-    zeros = scene.T[:1] * 0
-    return [objects.reshape(len(objects), -1).T, scene.T, zeros, zeros + 1]
+    zeros = scene[:, :1] * 0
+    return [objects.reshape(len(objects), -1), scene, zeros, zeros + 1]
 
 
 class World:

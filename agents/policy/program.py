@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
+from math import prod
 
 import numpy as np
 
 from ..compute.graph import Kind, Node, TooLarge
-from ..compute.numpy_ops import OPS
-from ..compute.tape import Backend, Tape, frontier
-from ..compute.world import World, state_rows
+from ..compute.machine import Machine
+from ..compute.tape import frontier
+from ..compute.world import World, state_blocks
 from ..games.spec import GameSpec, Observation
 from ..problems import RULES_FILE, VALUATIONS_FILE, PolicyError, Problems
 from ..rules.analysis import BLENDING, analyse
@@ -59,8 +61,8 @@ class Program:
         """The numbers of the action and blending rules: the rows of `bodies`."""
         self.targets = np.array([self.heads.index(target) for target in analysis.targets.values()])
         """For each of those, its place in `heads`."""
-        self._action_weights = np.where(self.targets < len(spec.actions), self.weights[self.deciding], 0)[:, None]
-        self._tapes: dict[tuple[Node, ...], Tape] = {}
+        self._action_weights = np.where(self.targets < len(spec.actions), self.weights[self.deciding], 0)
+        self._machines: dict[tuple[Node, ...], Machine] = {}
 
     @property
     def actions(self) -> list[str]:
@@ -73,12 +75,9 @@ class Program:
 
     def evaluate(self, nodes: Sequence[Node], observation: Observation) -> Sequence[np.ndarray]:
         """The value of each node, as [*node.shape, batch]."""
-        if (key := tuple(nodes)) not in self._tapes:
-            self._tapes[key] = Tape([self.world.state, self.weights_input], nodes, Backend(OPS))
-        blocks = state_rows(observation["objects"], observation["scene"])
-        state = np.concatenate(blocks, out=np.empty((*self.world.state.shape, len(observation["scene"]))))
-        with np.errstate(all="ignore"):
-            return self._tapes[key](state, self.weights[:, None])
+        numbers = self._numbers(nodes, observation).T
+        blocks = np.split(numbers, list(accumulate(prod(node.shape) for node in nodes)))
+        return [block.reshape(*node.shape, numbers.shape[1]) for node, block in zip(nodes, blocks, strict=False)]
 
     def portions(self, observation: Observation) -> Iterator[Observation]:
         """A long record in batches that are small enough to evaluate."""
@@ -86,16 +85,29 @@ class Program:
         for start in range(0, len(observation["scene"]), size):
             yield {key: array[start : start + size] for key, array in observation.items()}
 
-    def facts(self, observation: Observation) -> np.ndarray:
-        """[batch, facts]: all the reasoning that no weight affects, for `Reasoner` to finish."""
-        values = self.evaluate(self.fact_nodes, observation)
-        return np.concatenate([value.reshape(-1, value.shape[-1]) for value in values], dtype=np.float32).T
-
     def decide(self, observation: Observation) -> tuple[np.ndarray, np.ndarray]:
         """The action [batch] of highest value, and the row of `bodies` that decided, or NO_RULE.
 
         Ties go to the earlier rule.
         """
-        values = self.evaluate([self.bodies], observation)[0] * self._action_weights
-        best, fires = values.argmax(0), values.max(0) >= THRESHOLD
+        return self._choose(self._numbers([self.bodies], observation))
+
+    def facts(self, observation: Observation) -> np.ndarray:
+        """[batch, facts]: all the reasoning that no weight affects, for `Reasoner` to finish."""
+        return self.facts_and_decision(observation)[0]
+
+    def facts_and_decision(self, observation: Observation) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What `facts` and `decide` give, at the cost of one."""
+        numbers, rules = self._numbers([self.bodies, *self.fact_nodes], observation), len(self.deciding)
+        return numbers[:, rules:].astype(np.float32), *self._choose(numbers[:, :rules])
+
+    def _choose(self, bodies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values = bodies * self._action_weights
+        best, fires = values.argmax(1), values.max(1) >= THRESHOLD
         return np.where(fires, self.targets[best], 0), np.where(fires, best, NO_RULE)
+
+    def _numbers(self, nodes: Sequence[Node], observation: Observation) -> np.ndarray:
+        if (key := tuple(nodes)) not in self._machines:
+            self._machines[key] = Machine(self.world.state, {self.weights_input: self.weights}, nodes)
+        blocks = state_blocks(observation["objects"], observation["scene"])
+        return self._machines[key](np.concatenate(blocks, axis=1, dtype=np.float64))

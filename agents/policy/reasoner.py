@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from ..compute.tape import Tape
 from ..compute.torch_ops import soft_or, torch_backend
-from ..compute.world import state_rows
+from ..compute.world import state_blocks
 from .program import Program
 
 
@@ -42,7 +42,7 @@ class Reasoner(nn.Module):
 
     def from_objects(self, objects: Tensor, scene: Tensor) -> Tensor:
         """The same, from objects [batch, slots, columns] and scene [batch, columns], with gradients for those too."""
-        return self._rule_values(True, [torch.cat(state_rows(objects, scene))])
+        return self._rule_values(True, [torch.cat(state_blocks(objects, scene), 1).T])
 
     def head_values(self, rule_values: Tensor) -> Tensor:
         """[batch, deciding] to [batch, heads]: each action, then `neural` and `logic`. A head without rules is 0."""

@@ -172,6 +172,8 @@ class Operators:
     def choose(self, condition: Node, a: Value, b: Value) -> Value:
         if a == b:
             return a
+        if faulty := [each for each in (a, b) if isinstance(each, Faulty)]:
+            return max(faulty, key=lambda each: each.message)
         if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
             return tuple(self.choose(condition, x, y) for x, y in zip(a, b, strict=True))
         if isinstance(a, Action) and isinstance(b, Action):

@@ -19,7 +19,7 @@ from .evolution import GAMES, POPULATION, evolve, shifted, with_numbers
 _SWEEP_SHARE = 0.6
 _SWEEP_SPREADS = (-1.5, 1.5)
 _CONSTANTS_PER_CONTEST = 3
-_CONTEST_GAMES = HEAT_GAMES[0] + 2 * FINAL_GAMES * len(FINAL_MARGINS)
+_CONTEST_GAMES = HEAT_GAMES + 2 * FINAL_GAMES * len(FINAL_MARGINS)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from .findings import PATIENCE, Findings
 from .incidents import Incident
 from .recording import rule_label
 
-MAX_CHARACTERS = 30_000
-_SECTION_CHARACTERS = 3_500
+MAX_CHARACTERS = 36_000
+_SECTION_CHARACTERS = 5_000
 _PLACE = 16
 LEGEND = (
     "A rule is named head@line. A trace line reads `step: player -> deciding rule | nearby objects`; "

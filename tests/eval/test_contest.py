@@ -1,3 +1,4 @@
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,12 +14,12 @@ from blendsmith.eval.selection.playtester import OutOfSteps, Playtester
 class Dice:
     """A playtester whose policies are their mean scores."""
 
-    def __init__(self, seed):
-        self.rng = np.random.default_rng(seed)
+    def __init__(self, seed, steps=5_000):
+        self.rng, self.steps = np.random.default_rng(seed), steps
 
     def play(self, means, games):
-        findings = SimpleNamespace(visits=[])
-        return [[SimpleNamespace(score=s, findings=findings) for s in self.rng.normal(m, 1, games)] for m in means]
+        game = partial(SimpleNamespace, steps=self.steps, findings=SimpleNamespace(visits=[]))
+        return [[game(score=score) for score in self.rng.normal(mean, 1, games)] for mean in means]
 
 
 def wins(challengers, holder):
@@ -36,7 +37,11 @@ def test_a_real_gain_is_found_among_equals():
 
 def test_clear_losers_stop_after_the_first_heat():
     result = contest(Dice(0), [-10, 5, -10], 0, [-1, 1])
-    assert [len(games) for games in result.games] == [HEAT_GAMES[0], HEAT_GAMES[0] + 10, HEAT_GAMES[0]]
+    assert [len(games) for games in result.games] == [HEAT_GAMES, HEAT_GAMES + 10, HEAT_GAMES]
+
+
+def test_short_games_are_played_in_greater_number():
+    assert [len(contest(Dice(0, steps), [5], 0, [-1, 1]).leader_final) for steps in (9_000, 1_000, 10)] == [10, 20, 40]
 
 
 def test_policies_share_their_seeds_which_are_never_reused_nor_reported(corridor):

@@ -208,6 +208,18 @@ def test_the_file_is_never_executed(tmp_path):
     assert not marker.exists()
 
 
+def test_a_helper_can_choose_among_tuples():
+    helper = "def _pair(x):\n    return (1, 2) if x < 0 else (3, 4) if x < 1 else (x, 5)\n"
+    assert not problems_of(RULE, f"{helper}{HEAD}    low, high = _pair(a.x)\n    return low < b.x < high")
+
+
+def test_a_name_that_an_inner_if_may_leave_unset_is_reported():
+    source = (
+        f"{HEAD}    if a.x > 0:\n        if a.y > 0:\n            n = 1\n    else:\n        n = 2\n    return n > 0"
+    )
+    assert "only one side" in problems_of(RULE, source)[0].message
+
+
 def test_harmless_habits_are_accepted():
     source = '"""Notes."""\nimport math\nfrom math import sqrt\nN: float = 2\ndef f(p: "Player") -> float:\n'
     assert not problems_of("up(X) :- f(P).", source + "    return float(math.hypot(p.x, p.y) < sqrt(N))")
