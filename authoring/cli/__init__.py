@@ -2,7 +2,7 @@
 
 import typer
 
-from . import games, policies, scores, train, writing
+from . import bench, games, policies, scores, train, writing
 from .output import reporting_errors
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ for name, command in {
     "show": policies.show,
     "train": train.train,
     "eval": scores.evaluate,
+    "bench": bench.bench,
 }.items():
     app.command(name)(reporting_errors(command))
 
