@@ -10,7 +10,9 @@ from ..agents import seeds
 from ..agents.errors import InputError
 from ..agents.games.registry import Setup
 from ..agents.play.arena import Arena, Workers
-from ..agents.play.episodes import Actor, Episode, Match
+from ..agents.play.episodes import Episode, Match, RulesActor
+from ..agents.policy.model import Policy
+from ..agents.training.run import Run
 
 
 def standard_error(values: Sequence[float]) -> float:
@@ -60,9 +62,13 @@ class Evaluation:
         return "".join(json.dumps({key: getattr(episode, key) for key in keys}) + "\n" for episode in self.episodes)
 
 
-def evaluate(actor: Actor, setup: Setup, episodes: int = 30, seed: int = 0, workers: Workers = None) -> Evaluation:
-    """Play whole games; game `i` has the seed `seed + i`."""
+def evaluate(
+    agent: Policy | Run, setup: Setup | None = None, episodes: int = 30, seed: int = 0, workers: Workers = None
+) -> Evaluation:
+    """Play whole games, by default unmodified ones. Game `i` has the seed `seed + i`."""
     if episodes < 1 or not 0 <= seed <= seeds.LIMIT - episodes:
         raise InputError(f"Play at least one game, with seeds from 0 to {seeds.LIMIT - 1:,}.")
+    policy, actor = (agent.policy, agent.actor()) if isinstance(agent, Run) else (agent, RulesActor(agent))
+    match = Match(actor, policy.on(setup), range(seed, seed + episodes))
     with Arena(1 if episodes == 1 and workers is None else workers) as arena:
-        return Evaluation(arena.play([Match(actor, setup, range(seed, seed + episodes))])[0])
+        return Evaluation(arena.play([match])[0])

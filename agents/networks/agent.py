@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from ..compute.torch_ops import with_gradient_of
 from ..errors import InputError
 from ..policy.program import Program
-from .advice import related_actions
+from .advice import head_starts
 from .architecture import Architecture, Weights
 from .features import ObjectFeatures
 from .layers import Perceptron, PixelTrunk
@@ -73,8 +73,8 @@ class Agent(nn.Module):
             self.logic = LogicPolicy(program, architecture)
             self.critic = ObjectCritic(features)
         if architecture.advised:
-            head_starts = torch.tensor(architecture.advice * related_actions(program.spec), dtype=torch.float32)
-            self.register_buffer("head_starts", head_starts, persistent=False)
+            logits = torch.tensor(architecture.advice * head_starts(program.spec), dtype=torch.float32)
+            self.register_buffer("head_starts", logits, persistent=False)
 
     @classmethod
     def seeded(cls, program: Program, architecture: Architecture, seed: int) -> Self:

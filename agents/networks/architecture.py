@@ -19,9 +19,9 @@ class Architecture(Record):
     blender: Literal["logic", "neural", "both"] = "logic"
     rigid: bool = False
     """Hand each step to one side: the network if beta > 0.5, else the rules."""
-    advice: float = Field(default=4.0, ge=0)
+    advice: float = Field(default=5.0, ge=0)
     """A network on objects is told the rules' choice, and its logits start this far ahead for it. With 0 it is not."""
-    temperature: float = Field(default=0.02, gt=0)
+    temperature: float = Field(default=0.015, gt=0)
     """Tau in softmax(action values / tau)."""
     margin: float = Field(default=0.1, ge=0, le=1)
     """Added to the value of the action that the rules, as written, decide on."""

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from ..problems import META_FILE
+from .model import Policy
 
 SHIPPED = Path(__file__).parents[2] / "generated"
 LOCAL = Path("generated")
@@ -21,3 +22,7 @@ def find_folder(name: str | Path) -> Path:
     if Path(name).is_file():
         raise InputError(f"{name} is a file. Give the folder that holds the policy or run.")
     raise InputError(f"There is no folder or shipped policy {str(name)!r}. {suggestion(str(name), shipped_names())}")
+
+
+def load_policy(name: str | Path) -> Policy:
+    return Policy.load(find_folder(name))

@@ -12,7 +12,7 @@ from pydantic import ValidationError, field_validator, model_validator
 
 from ..errors import InputError
 from ..files import Record, check_format_version, describe_invalid, read_text
-from ..games.registry import find_game
+from ..games.registry import Setup, find_game
 from ..games.spec import GameSpec
 from ..problems import META_FILE, RULES_FILE, VALUATIONS_FILE, PolicyError, Problem, Problems
 from .program import Program
@@ -85,6 +85,12 @@ class Policy(Record):
     def digest(self) -> str:
         """Of the rules and valuations."""
         return hashlib.sha256(json.dumps([self.rules, self.valuations]).encode()).hexdigest()[:16]
+
+    def on(self, setup: Setup | None) -> Setup:
+        """`setup`, if the policy can play it, or by default the unmodified game."""
+        if setup and setup.game != self.meta.game:
+            raise InputError(f"The policy is for {self.meta.game}, so it cannot play {setup.game}.")
+        return setup or Setup(game=self.meta.game)
 
     @classmethod
     def load(cls, folder: Path) -> Self:

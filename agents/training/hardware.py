@@ -38,8 +38,11 @@ class Hardware:
         return max(1, self.threads // 4)
 
     def pass_size(self, pixels: bool) -> int:
-        """The most samples in one forward and backward pass. A CPU is fastest when they fit its cache."""
-        return 320 if pixels and self.device.type == "cpu" else 16_384
+        """The most samples in one forward and backward pass.
+
+        On a CPU this keeps every tensor under 32 MB, beyond which glibc maps fresh pages for each allocation.
+        """
+        return 1024 // self.precision.itemsize if pixels and self.device.type == "cpu" else 16_384
 
     def upload(self, target: Tensor, array: np.ndarray) -> None:
         """Copy without waiting for the device. `array` may change as soon as this returns."""

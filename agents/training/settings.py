@@ -34,8 +34,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "norm_reward": False,
     },
 }
-_FOR_OBJECTS = {"learning_rate": 1e-3, "clip_coef": 0.2}
-"""A small perceptron takes larger steps than the convolutional network."""
+_FOR_OBJECTS = {"learning_rate": 1e-3, "clip_coef": 0.2, "gamma": 0.995}
+"""A small perceptron takes larger steps than the convolutional network, and can learn to look further ahead."""
 
 
 class Settings(Architecture):

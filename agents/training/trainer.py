@@ -31,6 +31,8 @@ from .team import Team, TeamError
 from .validation import Trial
 
 RECENT_GAMES = 30
+SMALLEST_GROUP = 16
+"""Choosing for fewer games takes hardly less time, so it would not pay to let smaller groups take turns."""
 _ENV_SEEDS, _ITERATION = range(2)
 
 
@@ -68,7 +70,8 @@ class Trainer:
         self._player = Player(self._agent, hardware, self._stopwatch)
 
         own = settings.num_envs // team.size
-        self._groups = [self._games(count) for count in (own - own // 2, own // 2) if count]
+        sizes = (own - own // 2, own // 2) if own >= 2 * SMALLEST_GROUP else (own,)
+        self._groups = [self._games(size) for size in sizes]
         first_seed = int(self._rng(_ENV_SEEDS).integers(seeds.TRAINING, seeds.LIMIT - own))
         rewards = reward_function(settings, reward)
         self._collector = Collector(

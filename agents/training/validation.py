@@ -30,11 +30,14 @@ class Trial:
 
     @classmethod
     def plan(cls, settings: Settings) -> Self | None:
-        """The most that the run can afford twice, at its start and at its end; None if it is too short for any."""
+        """What the run can afford twice, at its start and at its end; None if it is too short for any.
+
+        A game may take twice its part of that, because others end early, and a game that is cut short misleads.
+        """
         by_time = settings.minutes and settings.minutes * NOMINAL_STEPS_PER_MINUTE[settings.pixels]
         affordable = settings.validation_share * min(filter(None, (settings.steps, by_time))) / 2
         games = int(np.clip(affordable // USUAL_GAME, FEWEST_GAMES, MOST_GAMES))
-        return cls(games, int(affordable // games)) if affordable >= games * SHORTEST_GAME else None
+        return cls(games, int(2 * affordable // games)) if affordable >= games * SHORTEST_GAME else None
 
     def seeds(self, rank: int = 0, size: int = 1) -> range:
         """Those of one member of a team."""

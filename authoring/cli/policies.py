@@ -21,7 +21,7 @@ def check(
 ) -> None:
     """Report every problem of a policy, with its file and line."""
     from ...agents.games.registry import Setup
-    from ...eval.playtest import playtest
+    from ...eval.evidence.playtest import playtest
     from ...eval.samples import dry_run
 
     try:

@@ -24,7 +24,6 @@ def evaluate(
 ) -> None:
     """Play whole games with a policy alone or a trained agent, and print the score."""
     from ...agents.games.registry import Setup
-    from ...agents.play.episodes import RulesActor
     from ...agents.policy.model import Policy
     from ...agents.training.run import Run, is_run
     from ...eval import scores
@@ -38,7 +37,7 @@ def evaluate(
     if run and run.setup.modifications != setup.modifications:
         err.print(f"The run was trained on {run.setup}.")
     with err.status(f"Playing {episodes} games of {setup}"):
-        played = scores.evaluate(run.actor() if run else RulesActor(loaded), setup, episodes, seed, ray or workers)
+        played = scores.evaluate(run or loaded, setup, episodes, seed, ray or workers)
     if trace:
         write_atomically(trace, played.trace())
     keys = ("seed", "score", "steps", "levels_cleared")

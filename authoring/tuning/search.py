@@ -43,7 +43,7 @@ def tune(
     if not start:
         raise InputError("The policy has nothing to tune: no constant with a plain number, and no written weight.")
     with Arena(workers) as arena:
-        search = _Search(Playtester(arena, setup or Setup(game=policy.meta.game), max_steps), policy, say)
+        search = _Search(Playtester(arena, policy.on(setup), max_steps), policy, say)
         search.sweep([name for name in start if not name.startswith(WEIGHT)])
         search.evolve(list(start))
     better = fmean(search.record) >= fmean(search.first_record)

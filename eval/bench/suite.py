@@ -9,7 +9,6 @@ from time import perf_counter
 from ...agents import seeds
 from ...agents.errors import InputError
 from ...agents.games.registry import Setup
-from ...agents.play.episodes import RulesActor
 from ...agents.policy.model import Policy
 from ...agents.training.progress import Progress
 from ...agents.training.settings import Settings
@@ -73,7 +72,7 @@ def objects(policy: Policy, settings: Settings, rollouts: int, device: str) -> I
 def rules_alone(policy: Policy, episodes: int) -> Iterator[Comparison]:
     """With the start of the workers and of each game."""
     started = perf_counter()
-    played = evaluate(RulesActor(policy), Setup(game=policy.meta.game), episodes, seeds.DESCRIPTION)
+    played = evaluate(policy, episodes=episodes, seed=seeds.DESCRIPTION)
     speed = sum(episode.steps for episode in played.episodes) / (perf_counter() - started)
     yield _beside_bare_emulators("eval of rules alone", policy, speed)
 

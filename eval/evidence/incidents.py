@@ -13,7 +13,8 @@ LEAD_UP = 20
 STALL_STEPS = 60
 STALL_SPREAD = 12
 _CONTACT = 3
-"""Boxes this near can touch within a step, beyond what their speeds cover."""
+_REACH = 10
+"""Where no box is in contact, one this near is blamed: a game's own test can reach beyond the drawn box."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,9 @@ def _cause(game: Recording, life: range) -> tuple[str, list[int]]:
     for name, values in meters.items():
         if min(values[hit], values[after]) <= 0 < values[life.start : life.stop].max():
             return f"{name} ran out", []
-    for step in (after, hit):
-        objects = game.objects[step]
-        speeds = np.abs(objects[:, [VX, VY]]).max(1)
-        reach = _CONTACT + (speeds.max() if step == hit else 0)
-        if game.player[step, PRESENT] and (slots := narrator.nearest(objects, narrator.harmful, 1, reach)):
+    speed = np.abs(game.objects[hit][:, [VX, VY]]).max()
+    for step, reach in ((after, _CONTACT), (hit, _REACH + speed)):
+        if game.player[step, PRESENT] and (slots := narrator.nearest(game.objects[step], narrator.harmful, 1, reach)):
             return f"hit by {narrator.names[slots[0]]}", slots
     feet = game.player[hit : hit + 8, Y] + game.player[hit : hit + 8, H] / 2
     falling = narrator.fixed and (game.player[hit, DY] > 0 or feet.max() > feet[0] + 4)

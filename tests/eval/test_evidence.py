@@ -5,8 +5,8 @@ from support.corridor import DUCK, SEEK, policy
 
 from blendsmith.agents.games.registry import Setup
 from blendsmith.agents.policy.model import Policy, PolicyMeta
+from blendsmith.eval.evidence.playtest import playtest
 from blendsmith.eval.evidence.report import MAX_CHARACTERS
-from blendsmith.eval.playtest import playtest
 
 
 def section(report, title):

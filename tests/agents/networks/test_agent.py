@@ -7,7 +7,7 @@ from support.toy import SPEC, one_state, random_states
 
 from blendsmith.agents.errors import InputError
 from blendsmith.agents.games.registry import find_game
-from blendsmith.agents.networks.advice import related_actions
+from blendsmith.agents.networks.advice import BUTTON_SHARE, head_starts
 from blendsmith.agents.networks.agent import Agent, sample
 from blendsmith.agents.networks.architecture import Architecture
 from blendsmith.agents.networks.inputs import Encoder
@@ -112,7 +112,7 @@ def test_untrained_logic_plays_what_fifty_rules_with_close_weights_decide(seed):
     agent = build("\n".join([*rng.permutation(rules), "0.99 doubt(X) :- beside(P, C)."]), agent="logic")
     states = random_states(seed, 100)
     decided, _ = agent.program.decide(states)
-    assert judge(agent, states).policy[np.arange(100), decided].min() > 0.97
+    assert judge(agent, states).policy[np.arange(100), decided].min() > 0.99
     facts = Encoder(agent.program, agent.architecture)(states)["facts"]
     np.testing.assert_array_equal(facts, agent.program.facts(states))
 
@@ -138,10 +138,10 @@ def test_an_advised_network_starts_from_the_rules_choice_and_can_try_anything():
 
 def test_advice_leaves_open_the_button_of_an_omitted_skill():
     spec = find_game("seaquest")
-    assert (related_actions(spec) == np.eye(18)).all()
-    related = related_actions(spec.without(["shooting"]))
-    names = {action: set(np.array(spec.actions)[row]) for action, row in zip(spec.actions, related, strict=True)}
-    assert (names["noop"], names["upleft"]) == ({"noop", "fire"}, {"upleft", "upleftfire"})
+    assert (head_starts(spec) == np.eye(18)).all()
+    for choice, pressed in (("noop", "fire"), ("upleft", "upleftfire")):
+        row = head_starts(spec.without(["shooting"]))[spec.actions.index(choice)]
+        assert {spec.actions[place]: row[place] for place in row.nonzero()[0]} == {choice: 1, pressed: BUTTON_SHARE}
 
 
 def test_sampling_follows_the_running_sum_and_never_takes_an_impossible_action():

@@ -1,4 +1,4 @@
-from contextlib import closing
+from contextlib import ExitStack, closing
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -97,6 +97,16 @@ def test_the_learner_finds_the_probabilities_and_values_that_were_acted_on(playe
 def test_validation_plays_each_game_once_up_to_the_horizon(games, played, horizon, expected):
     outcome = Trial(2, horizon).play(games, range(2), lambda _, chance: np.zeros(len(chance), int), lambda: None)
     assert dict(outcome) == expected
+
+
+def test_groups_that_take_turns_play_as_one_group_does(scripted, played):
+    with ExitStack() as stack:
+        groups = [stack.enter_context(closing(VectorGames(scripted, 1, pixels=True, copy=False))) for _ in range(2)]
+        collector = Collector(groups, 0, 5, played.player, lambda step: step.points, CPU, Stopwatch())
+        rollout = collector.collect(np.random.default_rng(0), lambda: None)
+    for name, array in vars(played.rollouts[0]).items():
+        np.testing.assert_allclose(getattr(rollout, name), array, atol=1e-5)
+    assert torch.equal(collector.states.take(torch.arange(12))["pixels"], played.inputs[0]["pixels"])
 
 
 def test_an_error_in_a_game_comes_with_its_cause(scripted):

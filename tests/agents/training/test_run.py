@@ -93,7 +93,7 @@ def test_scoring_sooner_by_spending_lives_does_not_beat_games_that_were_cut_shor
 
 
 @pytest.mark.parametrize("steps", [10_000, 300_000, 4_000_000])
-def test_the_first_and_last_validation_fit_their_share_of_the_run(steps):
+def test_the_first_and_last_validation_take_at_most_twice_their_share_of_the_run(steps):
     trial = Trial.plan(Settings(steps=steps))
-    assert 0.07 * steps < 2 * trial.games * trial.horizon <= 0.08 * steps
+    assert 0.08 * steps < 2 * trial.games * trial.horizon <= 0.16 * steps
     assert Trial.plan(Settings(steps=steps, validation_share=0)) is None

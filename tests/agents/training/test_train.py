@@ -61,6 +61,13 @@ def test_the_same_seed_gives_the_same_run_whatever_the_number_of_workers(finishe
     assert again.weights_digest == finished.weights_digest != other.weights_digest
 
 
+def test_many_games_are_trained_in_two_groups(tmp_path):
+    seen = []
+    settings = Settings(neural="objects", num_envs=32, num_steps=2, steps=64, seed=100, num_minibatches=1)
+    result = train(POLICY, tmp_path, settings, device="cpu", workers=1, progress=lambda _: seen.append(len(workers())))
+    assert (result.steps, seen[0] - len(workers())) == (64, 2)
+
+
 def test_resuming_a_finished_run_changes_nothing(finished):
     rows = read_metrics(finished.folder)
     assert resume(finished.folder, device="cpu", workers=1).weights_digest == finished.weights_digest

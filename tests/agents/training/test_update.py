@@ -7,7 +7,7 @@ from support.toy import SPEC, random_states
 
 from blendsmith.agents.networks.agent import Agent, Verdict
 from blendsmith.agents.policy.program import Program
-from blendsmith.agents.training.hardware import Hardware, using_threads
+from blendsmith.agents.training.hardware import Hardware
 from blendsmith.agents.training.learner import Learner
 from blendsmith.agents.training.optimiser import Optimiser
 from blendsmith.agents.training.player import Player
@@ -24,12 +24,6 @@ PROGRAM = Program(
     "def seen(e: Enemy):\n    return e.x > 1\n",
 )
 FIRE = SPEC.actions.index("fire")
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    with using_threads(1):
-        yield
 
 
 def test_the_loss_of_two_samples_by_hand():

@@ -1,0 +1,10 @@
+from .errors import BlendsmithError as BlendsmithError
+from .errors import InputError as InputError
+from .games.registry import Setup as Setup
+from .games.vector import VectorGames as VectorGames
+from .policy.library import load_policy as load_policy
+from .policy.model import Policy as Policy
+from .training.run import Run as Run
+from .training.settings import Settings as Settings
+from .training.train import resume as resume
+from .training.train import train as train
