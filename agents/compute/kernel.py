@@ -70,48 +70,54 @@ def operate(op: int, a: Any, b: Any = 0.0, c: Any = 0.0) -> Any:
     return 1 - a if op == Op.NOT else a
 
 
-def _each_lane(op: int, operands: tuple[np.ndarray, int, int, int, int, int]) -> None:
-    registers, lanes, target, a, b, c = operands
-    for lane in range(lanes):
-        registers[target, lane] = operate(op, registers[a, lane], registers[b, lane], registers[c, lane])
+def _stretch(op: int, at: int, machine: tuple[np.ndarray, np.ndarray, int]) -> int:
+    """Carry out the instructions from `at` for as long as they have this operation, which spares dispatching each."""
+    code, registers, lanes = machine
+    while code[at, 0] == op:
+        target, a, b, c = code[at, 1], code[at, 2], code[at, 3], code[at, 4]
+        for lane in range(lanes):
+            registers[target, lane] = operate(op, registers[a, lane], registers[b, lane], registers[c, lane])
+        at += 1
+    return at
 
 
 def _run(code: np.ndarray, constants: np.ndarray, size: int, state: np.ndarray, out: np.ndarray) -> None:
     """From state [batch, rows] to out [batch, outputs], with `size` registers.
 
-    RAISE lifts its target to `a`, and REPEAT goes back to instruction `a` if any target has risen.
+    The code ends with a STORE. RAISE lifts its target to `a`, and REPEAT goes back to instruction `a` if any
+    target has risen.
     """
     registers = np.zeros((size, LANES))
     for first in range(0, len(state), LANES):
         lanes, at, risen = min(LANES, len(state) - first), 0, False
         while at < len(code):
-            op, target, a, b, c = code[at, 0], code[at, 1], code[at, 2], code[at, 3], code[at, 4]
-            at, operands = at + 1, (registers, lanes, target, a, b, c)
+            op, target, a = code[at, 0], code[at, 1], code[at, 2]
+            at, machine = at + 1, (code, registers, lanes)
             # With its operation known when this is compiled, a loop over lanes becomes vector instructions.
             if op == Op.MULTIPLY:
-                _each_lane(Op.MULTIPLY, operands)
+                at = _stretch(Op.MULTIPLY, at - 1, machine)
             elif op == Op.MAXIMUM:
-                _each_lane(Op.MAXIMUM, operands)
+                at = _stretch(Op.MAXIMUM, at - 1, machine)
             elif op == Op.WHERE:
-                _each_lane(Op.WHERE, operands)
+                at = _stretch(Op.WHERE, at - 1, machine)
             elif op == Op.SUBTRACT:
-                _each_lane(Op.SUBTRACT, operands)
+                at = _stretch(Op.SUBTRACT, at - 1, machine)
             elif op == Op.ADD:
-                _each_lane(Op.ADD, operands)
+                at = _stretch(Op.ADD, at - 1, machine)
             elif op == Op.ABS:
-                _each_lane(Op.ABS, operands)
+                at = _stretch(Op.ABS, at - 1, machine)
             elif op == Op.LESS:
-                _each_lane(Op.LESS, operands)
+                at = _stretch(Op.LESS, at - 1, machine)
             elif op == Op.LESS_EQUAL:
-                _each_lane(Op.LESS_EQUAL, operands)
+                at = _stretch(Op.LESS_EQUAL, at - 1, machine)
             elif op == Op.MINIMUM:
-                _each_lane(Op.MINIMUM, operands)
+                at = _stretch(Op.MINIMUM, at - 1, machine)
             elif op == Op.EQUAL:
-                _each_lane(Op.EQUAL, operands)
+                at = _stretch(Op.EQUAL, at - 1, machine)
             elif op == Op.NOT:
-                _each_lane(Op.NOT, operands)
+                at = _stretch(Op.NOT, at - 1, machine)
             elif op > Op.REPEAT:
-                _each_lane(op, operands)
+                at = _stretch(op, at - 1, machine)
             elif op == Op.LOAD:
                 for lane in range(lanes):
                     registers[target, lane] = state[first + lane, a]
@@ -161,7 +167,7 @@ def compiled() -> tuple[Callable[..., None], Callable[[np.ndarray], np.ndarray]]
     from numba import njit
     from numba.extending import register_jitable
 
-    for part in (operate, _each_lane):
+    for part in (operate, _stretch):
         register_jitable(error_model="numpy", forceinline=True)(part)
     jit = njit(cache=True, error_model="numpy")
     return jit(_run), jit(_allocate)

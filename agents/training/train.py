@@ -38,9 +38,7 @@ def train(
 
     Ctrl-C and SIGTERM save the run and return early, with the signal in `stopped_by`.
     """
-    settings, setup = settings or Settings(), setup or Setup.choose(policy.meta.game)
-    if setup.game != policy.meta.game:
-        raise InputError(f"The policy is for {policy.meta.game}, so it cannot be trained on {setup.game}.")
+    settings, setup = settings or Settings(), policy.on(setup)
     program = policy.program
     if "blender" not in settings.model_fields_set and not any(program.heads[n] in BLENDING for n in program.targets):
         # With no rule to say who acts, the network has to learn that too.

@@ -63,8 +63,8 @@ class Corridor:
                 self.coin = self.place()
             self.pause = PAUSE * (abs(self.rock - self.x) <= 3 and action != 3)
         self.score += points
-        info = dict(score=self.score, life_lost=life_lost, level_cleared=False, in_play=not self.pause, action=action)
-        return self.observe(action), points, not self.lives, self.steps >= STEPS, info
+        info = {"score": self.score, "life_lost": life_lost, "level_cleared": False, "in_play": not self.pause}
+        return self.observe(action), points, not self.lives, self.steps >= STEPS, info | {"action": action}
 
 
 SEEK = "0.5 left(X) :- coin_left(P, C).\n0.5 right(X) :- not coin_left(P, C).\n"

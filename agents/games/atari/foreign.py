@@ -6,6 +6,7 @@ that, so they are loaded as members of stand-in packages, and a user's own `impo
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,11 +30,20 @@ def _game_module(package: str, folder: str, game: str) -> ModuleType:
     return import_module(f"{alias}.{game}")
 
 
+@cache
+def _ocatari_module(game: str) -> ModuleType:
+    """An extractor may make dozens of empty objects in a step, so theirs start from shared attributes."""
+    module: Any = _game_module("ocatari", "ram", game)
+    if empty := getattr(module, "NoObject", None):
+        module.NoObject = type("NoObject", (empty,), {**vars(empty()), "__init__": lambda self, nslen=2: None})
+    return module
+
+
 class Extractor:
     """OCAtari's objects of one game. It builds on its previous call, so each new game needs a new one."""
 
     def __init__(self, game: str) -> None:
-        module = _game_module("ocatari", "ram", game)
+        module = _ocatari_module(game)
         self._detect = module._detect_objects_ram
         self._objects = module._init_objects_ram(False)
 
