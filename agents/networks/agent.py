@@ -122,7 +122,7 @@ class Agent(nn.Module):
         if not self.architecture.has_network:
             beta = torch.zeros_like(object_value)
             return Verdict(logic_policy, object_value, beta, torch.zeros_like(logic_policy), logic_policy)
-        neural_policy, neural_value, network_vote = self._consult_network(seen, logic_policy.detach())
+        neural_policy, neural_value, network_vote = self.consult_network(seen, logic_policy.detach())
 
         beta = self._beta(rules_vote, network_vote)
         policy = blend(beta[:, None], neural_policy, logic_policy)
@@ -130,7 +130,7 @@ class Agent(nn.Module):
         value = blend(beta.detach(), neural_value, object_value)
         return Verdict(policy, value, beta, neural_policy, logic_policy)
 
-    def _consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The network takes over in danger. If advised, it need not learn anew what the rules know of that."""
         if self.architecture.advised:
             logits, value, vote = self.network(torch.cat([seen, logic_policy], dim=1), self.precision)

@@ -72,7 +72,16 @@ class ObjectFeatures:
         ]
         return np.concatenate(parts, axis=1, dtype=np.float32)
 
-    def _surroundings(self, objects: np.ndarray, player: np.ndarray) -> list[np.ndarray]:
+    def owners(self, objects: np.ndarray) -> np.ndarray:
+        """[batch, size]: the slot that each feature describes, or -1 for the scene. A gauge has its first slot."""
+        near = self._slots[self._nearest(objects, objects[:, [self._player]])[0][1]]
+        scene = [-1] * (len(self._scene) + len(self._actions))
+        own = [*[self._player] * (8 + len(self._player_fields)), *self._gauges.argmax(0), *scene]
+        places = [*[near] * 9, *[near[:, self._moving]] * 2, near[:, self._fields // objects.shape[2]]]
+        return np.concatenate([np.tile(own, (len(objects), 1)), *places], axis=1)
+
+    def _nearest(self, objects: np.ndarray, player: np.ndarray) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
+        """The index of the chosen ones among the other objects, and the distance of all the others."""
         others = objects[:, self._slots]
         # To the nearest point of each box, since the centre of a long platform can be far from one who stands on it.
         gap_x = np.maximum(np.abs(others[..., _X] - player[..., _X]) - others[..., _W] / 2, 0)
@@ -83,7 +92,11 @@ class ObjectFeatures:
             np.arange(len(objects))[:, None],
             np.argsort(distance + self._group_offsets, kind="stable")[:, self._ranks],
         )
-        near = others[chosen]
+        return chosen, distance
+
+    def _surroundings(self, objects: np.ndarray, player: np.ndarray) -> list[np.ndarray]:
+        chosen, distance = self._nearest(objects, player)
+        near = objects[chosen[0], self._slots[chosen[1]]]
         present = near[..., _PRESENT]
         x, y = ((near[..., axis] - player[..., axis]) * present for axis in (_X, _Y))
         side = np.tanh(x / NEAR)

@@ -54,6 +54,7 @@ class Program:
         used = {atom.predicate for rule in self.rules for atom in rule.atoms}
         self.tables = {name: table for name, table in reasoning.tables.items() if name in used}
         """Of every predicate that a rule uses."""
+        self.analysis = analysis
         self.weights = np.array([rule.weight for rule in self.rules])
         self.weights_input = reasoning.weights
         self.heads = (*spec.actions, *BLENDING)
