@@ -2,7 +2,7 @@
 
 import typer
 
-from . import bench, games, policies, scores, train, writing
+from . import bench, games, optimize, policies, scores, train, writing
 from .output import reporting_errors
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for name, command in {
     "bench": bench.bench,
 }.items():
     app.command(name)(reporting_errors(command))
+app.add_typer(optimize.app, name="optimize")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The comparisons in docs/optimize.md."""

@@ -1,0 +1,1 @@
+"""Choosing the subset of some policies' rules that plays best."""
