@@ -2,7 +2,7 @@
 
 import typer
 
-from . import bench, games, optimize, policies, scores, train, writing
+from . import bench, explain, games, optimize, policies, report, scores, train, writing
 from .output import reporting_errors
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ for name, command in {
     "show": policies.show,
     "train": train.train,
     "eval": scores.evaluate,
+    "explain": explain.explain,
+    "report": report.report,
     "bench": bench.bench,
 }.items():
     app.command(name)(reporting_errors(command))

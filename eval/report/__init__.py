@@ -1,0 +1,1 @@
+"""Runs and policies side by side, as a page and as CSV."""
