@@ -62,6 +62,11 @@ def test_it_is_readable_and_was_made_by_a_model_without_hints_within_the_budget(
 def test_the_omitted_skill_appears_in_no_prompt_and_no_rule(name):
     policy, recorded = load_policy(SHIPPED / name), cassette(name)
     (skill,), spec = policy.meta.omitted, policy.meta.spec
-    assert not [each.step for each in recorded.exchanges if gives_away(spec, skill, each.prompt)]
+    # A model knows these games by heart, and is shown its own earlier text as it wrote it.
+    own = ""
+    for each in recorded.exchanges:
+        lines = [line.lstrip("0123456789 +-") for line in each.prompt.splitlines()]
+        assert [line for line in lines if gives_away(spec, skill, line) and line not in own] == []
+        own += each.reply.text
     assert not set(policy.program.actions) & set(spec.skills[skill].actions)
     assert gives_away(spec, skill, cassette(spec.name).exchanges[0].prompt)
