@@ -64,7 +64,10 @@ class Ledger:
         drawn, goal = [], self.evaluations + min(evaluations, self.left)
         size = min(max(evaluations, _MIN_DRAWS // 4), _CELLS_AT_ONCE // self._problem.encoding.variables + 1)
         while self.evaluations < goal and len(drawn) < max(_PATIENCE * evaluations, _MIN_DRAWS):
-            drawn += self.charge(self.canonical(draw(size)), goal - self.evaluations)
+            before, batch = self.evaluations, self.canonical(draw(size))
+            drawn += self.charge(batch, goal - before)
+            if self.evaluations == before and len(batch) >= _MIN_DRAWS:
+                break
         return drawn
 
     def forget(self, keep: np.ndarray) -> None:

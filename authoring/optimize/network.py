@@ -26,7 +26,7 @@ class Network:
         self._starts = torch.empty(0)
 
     def fit(self, instances: np.ndarray, good: np.ndarray, features: np.ndarray) -> None:
-        """Train layer by layer, from the last round's weights. `good` is [instances], `features` [instances, clauses]."""
+        """Layer by layer, from the last round's weights. `good` is [instances], `features` [instances, clauses]."""
         units, label = self._encode(instances), torch.from_numpy(good)
         # Good examples may be one in a thousand, so each class gets half of every batch.
         shares = torch.where(label, 1 / label.sum(), 1 / (~label).sum())

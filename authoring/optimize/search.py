@@ -72,6 +72,9 @@ def optimize(
             report(rounds[-1])
             if (barren := ledger.evaluations == before) and not (sieve or settings.thresholds):
                 break
+        if screen and rounds:
+            # Clauses can be too narrow, so what screening has saved goes to samples that they may not cover.
+            ledger.spend(partial(network.sample, clamped=rounds[-1].clamped), ledger.left)
     return conclude(rounds, ledger)
 
 
@@ -100,7 +103,7 @@ def _threshold(costs: np.ndarray, settings: Settings, rounds: Sequence[Round]) -
 
 
 def _examples(ledger: Ledger, threshold: float, memory: int) -> tuple[np.ndarray, np.ndarray]:
-    """The best good instances and the newest bad ones, which show where the network goes wrong now; and their labels."""
+    """The best good instances and the newest bad ones, which show where the network errs now; and their labels."""
     order = np.argsort(ledger.costs, kind="stable")
     # Until something meets the threshold, the best instances stand in.
     good = ledger.costs <= max(threshold, ledger.costs[order[:MIN_COVER]].max())

@@ -52,7 +52,7 @@ def compare(shelf: Shelf, seeds: Sequence[int], shops: dict[str, Shop], budget: 
 
 
 def _ladder(shelf: Shelf, seeds: Sequence[int], name: str, problem: JobShop, budget: int) -> str:
-    """Precisions compare only at the same thresholds, so these fall evenly from a random schedule's to near the best."""
+    """Precisions compare only at the same thresholds, so these fall evenly from a random makespan to a good one."""
     start = np.median(problem.cost(problem.uniform(np.random.default_rng(0), 1_000)))
     steps = max(budget // problem.settings.population - 1, 2)
     thresholds = tuple(np.floor(np.linspace(start, NEAR * OPTIMA[name], steps)).tolist())

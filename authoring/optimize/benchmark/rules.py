@@ -16,7 +16,7 @@ from ..search import optimize
 from .baselines import uniform
 from .runs import Run, Shelf, summarise, table, threshold_table
 
-BUDGET, GAMES = 60, 2
+BUDGET, GAMES = 80, 1
 
 
 def compare(shelf: Shelf, seeds: Sequence[int], good: Policy, mixed: Policy, budget: int = BUDGET) -> Iterator[str]:

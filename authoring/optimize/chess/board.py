@@ -7,7 +7,7 @@ import numpy as np
 
 from ..problem import Facts
 
-PIECES = ("white_king", "rook", "black_king")
+PIECES: tuple[str, ...] = ("white_king", "rook", "black_king")
 
 
 def canonical(positions: np.ndarray) -> np.ndarray:

@@ -58,5 +58,6 @@ class JobShop(Problem):
         return facts
 
     def _places(self, starts: np.ndarray) -> np.ndarray:
-        """[instances, machines, jobs]: each job's turn. Midpoints put a task of no length before one that starts with it."""
+        """[instances, machines, jobs]: each job's turn."""
+        # By midpoints, a task of no length comes before one that starts with it.
         return self.shop.by_machine(2 * starts + self.shop.durations).argsort(kind="stable").argsort()

@@ -27,8 +27,12 @@ class _Line:
 
     @property
     def is_prose(self) -> bool:
-        """A title may hold numbers, and a row a slip of the finger, so the majority decides."""
-        return 2 * sum(bool(_NUMBER.fullmatch(word)) for word in self.words) < len(self.words) + (len(self.words) != 2)
+        """A title may hold numbers, and a row a slip of the finger."""
+        numeric = [bool(_NUMBER.fullmatch(word)) for word in self.words]
+        return not numeric[0] or 2 * sum(numeric) < len(numeric)
+
+    def says(self, label: str) -> bool:
+        return self.words[0].lower().startswith(label)
 
     def fault(self, message: str) -> InputError:
         return InputError(f"{self.place}: {message}")
@@ -78,23 +82,22 @@ def _parse(section: list[_Line]) -> Shop:
     if not lines:
         raise section[0].fault("No line from here on gives the numbers of jobs and machines.")
     header, *body = lines
-    taillard = bool(body) and body[0].words[0].lower().startswith("times")
+    taillard = _is_taillard(header, body)
     # Taillard's header goes on with seeds and bounds.
-    sizes = header.numbers()[:2] if taillard and len(header.words) > 2 else header.row(2, "jobs and machines")
-    jobs, machines = sizes
+    jobs, machines = header.numbers()[:2] if taillard else header.row(2, "jobs and machines")
     if not (1 <= jobs <= MAX_JOBS and 1 <= machines <= MAX_MACHINES):
         raise header.fault(
             f"A shop has 1 to {MAX_JOBS} jobs and 1 to {MAX_MACHINES} machines, not {jobs} and {machines}."
         )
     if taillard:
-        times, rest = _block(body[0], body[1:], jobs)
-        if not (rest and rest[0].words[0].lower().startswith("machines")):
-            raise (rest or times[-1:])[0].fault(f"The line `Machines` must follow the {jobs} rows of times.")
-        rows, rest = _block(rest[0], rest[1:], jobs)
+        times, rest = _block(header, body, jobs, "times")
+        if body[0].says("times") and rest and not rest[0].says("machines"):
+            raise rest[0].fault(f"The line `Machines` must follow the {jobs} rows of times.")
+        rows, rest = _block(times[-1], rest, jobs, "machines")
         durations = [line.row(machines, "a duration for each machine") for line in times]
         routes = [line.row(machines, "the machines in route order") for line in rows]
     else:
-        rows, rest = _block(header, body, jobs)
+        rows, rest = _block(header, body, jobs, "pairs")
         times, pairs = rows, [line.row(2 * machines, f"{machines} pairs of machine and duration") for line in rows]
         routes, durations = [row[::2] for row in pairs], [row[1::2] for row in pairs]
     if extra := next((line for line in rest if not line.is_prose), None):
@@ -105,19 +108,29 @@ def _parse(section: list[_Line]) -> Shop:
     return Shop(_from_zero(rows, routes, lowest=int(taillard)), np.array(durations, np.int64))
 
 
-def _block(title: _Line, lines: list[_Line], jobs: int) -> tuple[list[_Line], list[_Line]]:
-    """A row for each job, and the lines after them."""
+def _is_taillard(header: _Line, body: list[_Line]) -> bool:
+    """Copies of his files often lack the labels. They still have two rows for each job, of half the usual length."""
+    sizes, rows = header.numbers(), [line for line in body if not line.is_prose]
+    if len(sizes) < 2 or not rows:
+        return False
+    return body[0].says("times") or (len(rows) > sizes[0] and len(rows[0].words) == len(rows[-1].words) == sizes[1])
+
+
+def _block(previous: _Line, lines: list[_Line], jobs: int, label: str) -> tuple[list[_Line], list[_Line]]:
+    """A row for each job, perhaps under its label, and the lines after them."""
+    if lines and lines[0].says(label):
+        previous, *lines = lines
     rows = list(takewhile(lambda line: any(map(_NUMBER.fullmatch, line.words)), lines[:jobs]))
     if len(rows) < jobs:
-        place = lines[len(rows)] if len(lines) > len(rows) else [title, *rows][-1]
-        raise place.fault(f"The rows end here, after {len(rows)} of the {jobs} jobs.")
+        place = lines[len(rows)] if len(lines) > len(rows) else [previous, *rows][-1]
+        raise place.fault(f"The rows of {label} end here, after {len(rows)} of the {jobs} jobs.")
     return rows, lines[jobs:]
 
 
 def _from_zero(rows: list[_Line], routes: list[list[int]], lowest: int) -> np.ndarray:
-    """Machines count from 0 or from 1. A whole first route shows which; otherwise the layout's custom holds."""
+    """Machines count from 0 or from 1, as most routes show. In a tie the layout's custom, `lowest`, holds."""
     count = len(routes[0])
-    lowest = next((start for start in (0, 1) if sorted(routes[0]) == list(range(start, start + count))), lowest)
+    lowest = max((lowest, 1 - lowest), key=[min(route) for route in routes].count)
     for line, route in zip(rows, routes, strict=True):
         for step, machine in enumerate(route):
             if not lowest <= machine < lowest + count:

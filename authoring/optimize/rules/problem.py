@@ -8,7 +8,7 @@ from .pool import Pool
 
 
 class RuleSubsets(Problem):
-    settings = Settings(population=10, elite=4, clauses=3, screen=True, hidden=(16, 16), updates=30)
+    settings = Settings(population=10, elite=6, clauses=3, screen=True, hidden=(16, 16), updates=10)
 
     def __init__(self, pool: Pool, judge: Judge) -> None:
         self.pool, self.judge = pool, judge
