@@ -1,3 +1,10 @@
 from .evidence.playtest import playtest as playtest
+from .explain.explanation import Explanation as Explanation
+from .explain.explanation import explain_game as explain_game
+from .explain.page import explanation_page as explanation_page
+from .explain.video import write_video as write_video
+from .report.comparison import compare as compare
+from .report.entries import Entry as Entry
+from .report.page import report_page as report_page
 from .scores import Evaluation as Evaluation
 from .scores import evaluate as evaluate

@@ -71,7 +71,7 @@ def explain(
         "game_over": footage.game_over,
         "deaths": [{"step": footage.start + index, "cause": cause} for index, cause in found.deaths],
         "neural_share": float(found.decisions.beta.mean()),
-        "removals": found.removals._asdict(),
+        "faithfulness": found.faithfulness._asdict(),
         "completeness_gap": found.completeness_gap,
     }
     end = footage.start + len(footage)

@@ -13,11 +13,11 @@ from ...agents.policy.model import Policy
 from ...agents.policy.program import Program
 from ...agents.training.run import RULE_WEIGHTS, Run
 from .decisions import Decisions, decide
-from .faithfulness import Removals, try_removals
 from .footage import Death, Footage, Window, film
 from .logic import Reasons, reasons
 from .neural import Attributions, attribute
 from .relevance import Relevance, merge
+from .removals import Faithfulness, actions_without, faithfulness
 
 STEPS, COSTLY_STEPS = 2_000, 600
 """The default lengths. Pixels are costly, and so is a policy of more than `_MANY_CELLS` numbers per state."""
@@ -43,7 +43,13 @@ class Explanation:
     """Empty for a network alone."""
     attributions: Attributions | None
     relevance: Relevance
-    removals: Removals
+    without: np.ndarray
+    """[steps, slots]: the likeliest action if that object were gone."""
+
+    @property
+    def faithfulness(self) -> Faithfulness:
+        playing, likeliest = self.footage.in_play, self.decisions.blended.argmax(1)
+        return faithfulness(self.without[playing], likeliest[playing], self.relevance.merged[playing])
 
     @property
     def completeness_gap(self) -> float | None:
@@ -81,7 +87,6 @@ def explain_game(
     attributions = None
     if trained and trained.architecture.has_network:
         attributions = attribute(trained, states, decisions.logic, footage.actions)
-    relevance = merge(decisions.beta, len(program.spec.slot_categories), found, attributions)
     return Explanation(
         program=program,
         weights=weights,
@@ -94,6 +99,6 @@ def explain_game(
         decisions=decisions,
         reasons=found,
         attributions=attributions,
-        relevance=relevance,
-        removals=try_removals(actor, program, footage, decisions.blended, relevance.merged),
+        relevance=merge(decisions.beta, len(program.spec.slot_categories), found, attributions),
+        without=actions_without(actor, program, states),
     )

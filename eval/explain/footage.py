@@ -61,10 +61,12 @@ class Footage:
         return len(self.actions)
 
     def deaths(self, program: Program) -> list[Death]:
-        before = (np.flatnonzero(self.in_play[: counted + 1]) for counted in np.flatnonzero(self.life_lost))
+        # A counter may drop only as the next life begins, and that step belongs to the pause before it.
+        in_play = self.in_play & ~(self.life_lost & ~np.append(False, self.in_play[:-1]))
+        before = (np.flatnonzero(in_play[: counted + 1]) for counted in np.flatnonzero(self.life_lost))
         if not (steps := [int(played[-1]) for played in before if played.size]):
             return []
-        outcomes = (each.tolist() for each in (self.points, self.in_play, self.life_lost))
+        outcomes = (each.tolist() for each in (self.points, in_play, self.life_lost))
         found = incidents.deaths(Recording(program, self.states, [NO_RULE] * len(self), *outcomes))
         return [Death(step, incident.kind) for step, incident in zip(steps, found, strict=True)]
 

@@ -4,6 +4,7 @@ Pi_logic is a sharp softmax, so its own gradient is vanishingly small wherever t
 way as the gradient of the chosen action's lead over its rivals, which is what is taken here.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import torch
 from torch import Tensor
 
 from ...agents.compute.tape import Tape
-from ...agents.compute.torch_ops import soft_or, torch_backend
+from ...agents.compute.torch_ops import soft_or, torch_backend, with_gradient_of
 from ...agents.compute.world import state_blocks
 from ...agents.games.spec import Observation
 from ...agents.policy.program import Program
@@ -36,7 +37,9 @@ class Differentiator:
         self._program, self._weights, self._reasoner = program, torch.tensor(weights), Reasoner(program)
         self._valuations = {name: table.node for name, table in program.tables.items() if name in program.valuations}
         self._nodes = list(dict.fromkeys(self._valuations.values()))
-        backend, state = torch_backend(torch.float64, torch.device("cpu")), program.world.state
+        usual, state = torch_backend(torch.float64, torch.device("cpu")), program.world.state
+        # Flags pass their gradient on, so that an object's presence is a field like any other.
+        backend = replace(usual, ops={**usual.ops, "flag": lambda x: with_gradient_of(x, usual.ops["flag"](x))})
         outputs = [program.bodies, *(table.node for table in program.tables.values())]
         self._to_atoms = Tape([state], self._nodes, backend)
         self._from_atoms = Tape([state, program.weights_input, *self._nodes], outputs, backend)
@@ -46,12 +49,11 @@ class Differentiator:
         program = self._program
         objects = torch.tensor(states["objects"], dtype=torch.float64, requires_grad=True)
         state = torch.cat(state_blocks(objects, torch.tensor(states["scene"], dtype=torch.float64)), 1).T
-        # An atom that only reads a flag is not differentiable in the state, yet the rules are in the atom.
-        atoms = [atom + torch.zeros_like(atom, requires_grad=True) for atom in self._to_atoms(state)]
+        # Copies, so that an atom's gradient comes from the rules alone, and not from a valuation that calls it.
+        atoms = [atom.clone() for atom in self._to_atoms(state)]
         bodies, *tables = self._from_atoms(state, self._weights[:, None], *atoms)
         lead = self._lead(bodies.T * self._weights[program.deciding], torch.tensor(choices)[:, None])
-        inputs = [objects, *atoms]
-        fields, *slopes = torch.autograd.grad(lead.sum() + 0 * objects.sum(), inputs, materialize_grads=True)
+        fields, *slopes = torch.autograd.grad(lead.sum(), [objects, *atoms], materialize_grads=True)
         by_node = dict(zip(self._nodes, slopes, strict=True))
         return Gradients(
             {name: self._by_argument(name, table) for name, table in zip(program.tables, tables, strict=True)},

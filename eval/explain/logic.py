@@ -1,5 +1,6 @@
 """What the rules made of each state."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -47,7 +48,7 @@ def reasons(program: Program, weights: np.ndarray, states: Observation, choices:
         values, slopes = _sparse(program, gradients.values, 0), _sparse(program, gradients.atoms, NEGLIGIBLE)
         for step, (objects, choice) in enumerate(zip(portion["objects"], chosen.tolist(), strict=True)):
             truths = {name: entries.get(step, {}) for name, entries in values.items()}
-            present = narrator.nearest(objects, every_slot, len(every_slot), np.finfo(float).max)
+            present = narrator.nearest(objects, every_slot, len(every_slot), sys.float_info.max)
             prover = Prover(program, weights.tolist(), truths, present)
             deciding = prover.deciding()
             proofs = _by_head(program, deciding)
@@ -72,7 +73,10 @@ def _by_head(program: Program, deciding: list[Proof]) -> dict[str, list[Proof]]:
     proofs: dict[str, list[Proof]] = {}
     for proof, head in zip(deciding, program.targets, strict=True):
         proofs.setdefault(program.heads[head], []).append(proof)
-    return {head: sorted(each, key=lambda proof: proof.progress, reverse=True) for head, each in proofs.items()}
+    for each in proofs.values():
+        # Of rules that fail equally early, the lightest is the everyday one, and the others are for special cases.
+        each.sort(key=lambda proof: (proof.progress, 0 if proof.value else -program.weights[proof.rule]), reverse=True)
+    return proofs
 
 
 def _sparse(

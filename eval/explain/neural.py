@@ -16,7 +16,7 @@ from .screen import empty_screen, pixel_owners
 
 ADVICE, REST = -2, -1
 """The last two columns of `Attributions.parts`: the rules' advice, and all that belongs to no object."""
-_PIXEL_POINTS, _OBJECT_POINTS = 16, 64
+_PIXEL_POINTS, _OBJECT_POINTS = 40, 64
 """Along the path. Each costs a pass forward and one backward."""
 
 
@@ -34,7 +34,7 @@ def attribute(actor: AgentActor, states: Observation, logic_policy: np.ndarray, 
     spec, steps = actor.policy.program.spec, len(actions)
     parts, baseline = np.zeros((steps, len(spec.slot_categories) + 2)), np.zeros(steps)
     maps = np.zeros((steps, *states["pixels"].shape[2:]), np.float32) if actor.pixels else None
-    for span, batch in batches(states, 8 if actor.pixels else 128):
+    for span, batch in batches(states, 4 if actor.pixels else 128):
         if maps is None:
             scores, owners, baseline[span] = _over_objects(actor, batch, logic_policy[span], actions[span])
         else:

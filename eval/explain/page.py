@@ -82,6 +82,7 @@ def _step(explanation: Explanation, wording: Wording, step: int) -> dict[str, An
     data = {
         "action": action,
         "headline": wording.headline(step),
+        "hinges": wording.hinges(step),
         "verdicts": [wording.verdict(step, each) for each in range(len(spec.actions))],
         "objects": [[slot, *box] for slot, box in zip(slots.tolist(), _rounded(np.hstack(boxes)), strict=True)],
         "points": float(footage.points[step]),
@@ -98,8 +99,10 @@ def _step(explanation: Explanation, wording: Wording, step: int) -> dict[str, An
 
 
 def _rules(reasons: Reasons, objects: np.ndarray, columns: tuple[str, ...], wording: Wording) -> dict[str, Any]:
-    steepest = np.argsort(-np.abs(reasons.fields), axis=None, kind="stable")[:LISTED]
-    fields = [divmod(int(place), len(columns)) for place in steepest if abs(reasons.fields.flat[place]) > NEGLIGIBLE]
+    # Presence would crowd out all else, and shows in the ranking of objects.
+    sizes = np.abs(reasons.fields) * (np.arange(len(columns)) != PRESENT)
+    steepest = np.argsort(-sizes, axis=None, kind="stable")[:LISTED]
+    fields = [divmod(int(place), len(columns)) for place in steepest if sizes.flat[place] > NEGLIGIBLE]
     return {
         "choice": reasons.choice,
         "decisive": reasons.decisive and _proof(reasons.decisive),

@@ -49,7 +49,8 @@ class Proof(NamedTuple):
 
     @property
     def progress(self) -> tuple[float, int]:
-        return self.value, len(self.conditions)
+        """Rules that hold rank by their value, and the others by how far they got."""
+        return self.value, 0 if self.value else len(self.conditions)
 
 
 class _Stage(NamedTuple):
@@ -161,7 +162,10 @@ class Prover:
         value, derived = truths[name].get(objects, 0.0), Atom(name, objects) if name in self._definitions else None
         if not stage.literal.negated:
             return Condition(objects, value, derived)
-        return Condition(objects if value else tuple(map(binding.get, variables)), 1 - value, derived)
+        # Where a `not` holds of several objects, none of them is the reason.
+        return Condition(
+            objects if value or len(tried) == 1 else tuple(map(binding.get, variables)), 1 - value, derived
+        )
 
     def _extend(self, binding: dict[str, int], names: Sequence[str], types: Mapping[str, Type]) -> list[dict[str, int]]:
         choices = product(*(self._of(types[name]) for name in names))

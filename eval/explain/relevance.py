@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..evidence.narration import PRESENT
 from .logic import NEGLIGIBLE, Reasons
 from .neural import ADVICE, Attributions
 from .proofs import THE_SCENE
@@ -26,11 +27,16 @@ def merge(beta: np.ndarray, slots: int, reasons: Sequence[Reasons], attributions
 
 
 def _to_the_rules(reasons: Reasons) -> np.ndarray:
-    """Atoms tell which objects a rule names, and fields those that a valuation looks up through the scene."""
-    through_atoms = np.zeros(len(reasons.fields))
+    """Three views count equally, since each is blind to something.
+
+    Atoms see only the objects that a rule names. Positions and other fields count only near a comparison's threshold.
+    Presence misses an object that has a stand-in.
+    """
+    atoms = np.zeros(len(reasons.fields))
     for atom, value, gradient in reasons.atoms:
-        through_atoms[list({*atom.objects} - {THE_SCENE})] += abs(gradient * value)
-    return _shares(_shares(through_atoms) + _shares(np.abs(reasons.fields).sum(1)))
+        atoms[list({*atom.objects} - {THE_SCENE})] += max(gradient * value, 0)
+    presence, fields = reasons.fields[:, PRESENT].clip(0), np.abs(reasons.fields[:, PRESENT + 1 :]).sum(1)
+    return _shares(_shares(atoms) + _shares(presence) + _shares(fields))
 
 
 def _shares(scores: np.ndarray) -> np.ndarray:

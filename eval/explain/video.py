@@ -85,6 +85,7 @@ def _picture(explanation: Explanation, wording: Wording, step: int) -> Image.Ima
         shares = (1 - beta) * decisions.logic[step, action], beta * decisions.neural[step, action]
         bar(200 + 24 * row, _LEFT + 120, *shares)
     _write_rule(explanation, wording, step, write)
+    write(472, "\n".join(text for _, text in wording.hinges(step)[:2]), colour=_FAINT)
     return picture
 
 
@@ -97,7 +98,7 @@ def _write_rule(explanation: Explanation, wording: Wording, step: int, write: Ca
         "not " * literal.negated + wording.atom(literal.predicate, condition.objects)
         for literal, condition in zip(rule.body, proof.conditions, strict=True)
     ]
-    write(344, "\n".join([part for line in lines for part in textwrap.wrap(line, 50, subsequent_indent="   ")][:8]))
+    write(344, "\n".join([part for line in lines for part in textwrap.wrap(line, 50, subsequent_indent="   ")][:6]))
 
 
 def _screen(explanation: Explanation, step: int) -> Image.Image:

@@ -7,6 +7,7 @@ from ...agents.policy.program import THRESHOLD
 from .explanation import Explanation
 from .logic import Reasons
 from .proofs import THE_SCENE, Proof
+from .removals import NOT_REMOVED
 
 
 class Wording:
@@ -44,6 +45,15 @@ class Wording:
         if action != reasons.choice:
             return f"It was drawn by chance; {rules} preferred {self._program.heads[reasons.choice]}."
         return f"The rule {self._head(reasons.decisive)} chose it." if reasons.decisive else "No rule fires."
+
+    def hinges(self, step: int) -> list[tuple[int, str]]:
+        """The slots without which another action would be likeliest, each with that in words."""
+        explanation = self._explanation
+        same = (NOT_REMOVED, explanation.decisions.blended[step].argmax())
+        others = [
+            (slot, action) for slot, action in enumerate(explanation.without[step].tolist()) if action not in same
+        ]
+        return [(slot, f"without {self.names[slot]}: {self._program.heads[action]}") for slot, action in others]
 
     def verdict(self, step: int, action: int) -> str:
         """Why the rules chose the action, or the condition that kept them from it."""

@@ -50,10 +50,14 @@ def chart(
         bottom, top = (-0.02, 1.02) if unit else axes.get_ylim()
         axes.set_ylim(min(bottom, 0) if unit or any((each[1] < 0).any() for each in drawn.values()) else 0, top)
         for series, (x, _, low, high) in drawn.items():
-            if len(x) < 20:
-                axes.vlines(x, low, high, color=colour(series), alpha=0.4, gid=f"series-{series}-bars")
-            axes.fill_between(x, low, high, color=colour(series), alpha=0.14, lw=0, gid=f"series-{series}-band")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=across in ("round", "steps"), min_n_ticks=1))
+            if across == "round" or len(x) == 1:
+                axes.vlines(x, low, high, color=colour(series), alpha=0.5, gid=f"series-{series}-bars")
+            else:
+                axes.fill_between(x, low, high, color=colour(series), alpha=0.14, lw=0, gid=f"series-{series}-band")
+        axes.set_xlim(left=-0.2 if across == "round" else 0)
+        axes.xaxis.set_major_locator(
+            MaxNLocator(6, steps=[1, 2, 5, 10], integer=across in ("round", "steps"), min_n_ticks=1)
+        )
         for axis in (axes.xaxis, axes.yaxis):
             if axis.get_view_interval()[1] >= 1000:
                 axis.set_major_formatter(EngFormatter(sep=""))

@@ -32,7 +32,8 @@ class CurvePoint(NamedTuple):
 
 def estimate(values: Sequence[float]) -> tuple[float | None, float | None, float | None]:
     """The mean and its 95% interval, as far as there are values for them."""
-    return fmean(values) if values else None, *(interval(values) or (None, None))
+    low, high = interval(values) or (None, None)
+    return fmean(values) if values else None, low, high
 
 
 def series(entry: Entry, metric: str, against: str = "steps") -> tuple[np.ndarray, np.ndarray]:

@@ -13,6 +13,8 @@ function drawDecision(step, asked) {
   const { beta } = step;
   show("action", game.actions[step.action]);
   show("headline", step.headline);
+  const hinges = step.hinges.map(([slot, text]) => html("span", { class: "chip", tabindex: 0, ...pointingAt([slot]) }, text));
+  show("hinges", hinges.length ? hinges : html("span", { class: "note" }, "Taking away one object would not change the likeliest action."));
   show("rules-share", `Rules ${percent(1 - beta)}`);
   show("beta", `Network β = ${beta.toFixed(2)}`);
   show("gauge", segment("rules", 1 - beta), segment("network", beta));

@@ -36,7 +36,7 @@ function conditionView(literal, condition, derived, path, depth) {
   if (!condition) return html("div", { class: "condition untried" }, html("b", {}, "·"), html("code", {}, literal.text));
   const [objects, value, key] = condition;
   const bindings = objects.map((slot, at) => {
-    if (slot === null) return html("span", { class: "chip absent" }, `no ${literal.types[at]}`);
+    if (slot === null) return html("span", { class: "chip absent" }, `no ${value ? "such " : ""}${literal.types[at]}`);
     return isObject(slot) && html("span", { class: "chip" }, `${literal.variables[at]} = ${game.names[slot]}`);
   });
   const meaning = meanings.get(literal.predicate);

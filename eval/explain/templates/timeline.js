@@ -2,7 +2,7 @@
 
 function drawTimeline(steps, go) {
   const [first] = steps;
-  const height = (lane, value) => (lane + 0.92 - 0.84 * value).toFixed(3);
+  const height = (lane, value) => (lane + 0.88 - 0.74 * value).toFixed(3);
   const outline = (lane, values) => values.map((value, at) => `V${height(lane, value)}H${at + 1}`).join("");
   const line = (kind, lane, values) =>
     svg("path", { class: `line ${kind}`, d: `M0 ${height(lane, values[0])}${outline(lane, values)}` });
