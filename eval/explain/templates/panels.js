@@ -46,7 +46,9 @@ function drawReasons(step, asked) {
   show("deciding", decisive ? proofViews(step, [decisive], "deciding") : note(`No rule fires, so it is ${game.actions[choice]}.`));
 
   const rivals = [...game.actions.keys()].filter((action) => action !== choice && proofs[game.actions[action]]);
-  const action = asked ?? rivals.sort((a, b) => valueOf(step, game.actions[b]) - valueOf(step, game.actions[a]))[0];
+  const best = (action) => proofs[game.actions[action]][0];
+  // Unless one was asked for, the rival of highest value, or the one whose rule got furthest.
+  const action = asked ?? rivals.sort((a, b) => best(b)[1] - best(a)[1] || best(b)[2].length - best(a)[2].length)[0];
   if (action === undefined) {
     show("why-title", "Why not another");
     show("why", note("No other action has a rule."));

@@ -171,7 +171,7 @@ def test_a_report_hides_lines_unfolds_rounds_and_hands_out_its_tables(page, make
     page["[data-series='1']"].click()
     assert [page[f"#series-{series}-line path"].is_displayed() for series in (0, 1)] == [True, False]
     page[".round summary"].click()
-    assert (page[".added"].text, page[".round li"].text, page.all("#markup")) == (f"+{MARKUP}", MARKUP, [])
+    assert (page[".added"].text, page[".tried td"].text, page.all("#markup")) == (f"+{MARKUP}", MARKUP, [])
     assert not page.overflows
 
     page.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
