@@ -15,7 +15,7 @@ BUDGETS = (5_000, 1_000)
 
 def compare(shelf: Shelf, seeds: Sequence[int], budgets: Sequence[int] = BUDGETS) -> Iterator[str]:
     results = {budget: _runs(shelf, seeds, budget) for budget in budgets}
-    yield threshold_table(results[budgets[0]])
+    yield from map(threshold_table, results.values())
     rows = [
         [
             f"{budget:,}",
