@@ -1,5 +1,6 @@
 """A stretch of one game: its states, its frames, and what happened."""
 
+import sys
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -82,7 +83,7 @@ class _Recorder:
 
     def __init__(self, actor: Actor, window: Window) -> None:
         self.pixels, self._actor, self._window = actor.pixels, actor, window
-        self.latest: deque[tuple[Any, ...]] = deque(maxlen=window.steps)
+        self.latest: deque[tuple[Any, ...]] = deque(maxlen=min(window.steps, sys.maxsize))
         self.deaths, self._chosen, self._steps = 0, 0, count()
 
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,10 +7,10 @@ const truth = (value) => (value === 1 ? "✓" : value === 0 ? "✗" : value.toFi
 // By their path from the top rule, so that a branch stays as it was set while the game plays.
 const unfolded = new Map();
 
-// The variable of each object in a proof, and in the proofs of the derived atoms that it rests on.
-function boundObjects(top, derived) {
+// The variable of each object in the deciding rule, in a rule that hands over to the network, and in all below those.
+function boundObjects({ decisive, proofs: { neural = [] }, derived }) {
   const tags = new Map();
-  const proofs = new Set([top]);
+  const proofs = new Set([decisive, neural[0]].filter((proof) => proof?.[1] > 0));
   for (const [rule, , conditions] of proofs) {
     conditions.forEach(([objects, , key], place) => {
       const { variables } = game.rules[rule].body[place];

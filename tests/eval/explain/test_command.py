@@ -21,7 +21,7 @@ def test_the_same_command_writes_the_same_page_and_says_what_is_in_it(author):
     done = json.loads(author("explain", "mine", "--out", "new/a.html", "--start", 5, "--json").stdout)
     assert done["files"] == {"new/a.html": Path("new/a.html").stat().st_size}
     assert (done["start"], done["game_over"], len(done["deaths"]), done["completeness_gap"]) == (5, True, 2, None)
-    author("explain", "mine", "--out", "b.html", "--start", 5)
+    author("explain", "mine", "--out", "b.html", "--start", 5, "--steps", "1e30")
     assert Path("b.html").read_bytes() == Path("new/a.html").read_bytes()
     assert "--start 9 " in author("explain", "mine", "--out", "b.html", "--steps", 9).stdout
 
