@@ -35,7 +35,10 @@ def compare(shelf: Shelf, seeds: Sequence[int], good: Policy, mixed: Policy, bud
         name: [shelf.run(f"rules {name} {seed}", partial(_rival, name, mixed, seed, chosen[seed])) for seed in seeds]
         for name in ("uniform", "plain")
     }
-    yield threshold_table(methods | {"screened": list(chosen.values())})
+    methods["screened"] = list(chosen.values())
+    yield threshold_table(methods)
+    lowest = [[seed, *(f"{runs[place]['best']:.1f}" for runs in methods.values())] for place, seed in enumerate(seeds)]
+    yield table(["Lowest cost, seed", *methods], lowest)
 
 
 def _choose(mixed: Policy, budget: int, seed: int) -> Run:

@@ -40,5 +40,5 @@ def test_every_job_shop_method_spends_the_same_budget(tmp_path):
 
 def test_the_rules_suite_scores_the_choice_against_the_good_policy(tmp_path, corridor):
     good, mixed = policy(DUCK + SEEK), policy(DUCK + SEEK + "noop(X).\n")
-    scores, _ = rules.compare(Shelf(tmp_path), [1000], good, mixed, budget=15)
+    scores, *_ = rules.compare(Shelf(tmp_path), [1000], good, mixed, budget=15)
     assert [(row[1], row[3]) for row in rows(scores)] == [("3", "100%"), ("4", "0%"), ("3", "100%")]
