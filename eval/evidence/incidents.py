@@ -20,6 +20,7 @@ _REACH = 10
 @dataclass(frozen=True)
 class Incident:
     kind: str
+    step: int
     level: int
     x: float
     y: float
@@ -36,7 +37,8 @@ def _incident(game: Recording, kind: str, span: range, trace: list[str]) -> Inci
     rules = tuple(label for label, _ in Counter(map(game.label, span)).most_common(3))
     nearby = narrator.relative(objects, narrator.nearest(objects, narrator.others, 2, 30))
     x, y = game.player[last, [X, Y]].tolist()
-    return Incident(kind, int(game.levels[last]), x, y, len(span), rules, nearby, game.circumstances(last), trace)
+    level = int(game.levels[last])
+    return Incident(kind, last, level, x, y, len(span), rules, nearby, game.circumstances(last), trace)
 
 
 def deaths(game: Recording) -> list[Incident]:

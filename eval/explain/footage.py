@@ -62,14 +62,11 @@ class Footage:
         return len(self.actions)
 
     def deaths(self, program: Program) -> list[Death]:
-        # A counter may drop only as the next life begins, and that step belongs to the pause before it.
-        in_play = self.in_play & ~(self.life_lost & ~np.append(False, self.in_play[:-1]))
-        before = (np.flatnonzero(in_play[: counted + 1]) for counted in np.flatnonzero(self.life_lost))
-        if not (steps := [int(played[-1]) for played in before if played.size]):
+        if not self.life_lost.any():
             return []
-        outcomes = (each.tolist() for each in (self.points, in_play, self.life_lost))
+        outcomes = (each.tolist() for each in (self.points, self.in_play, self.life_lost))
         found = incidents.deaths(Recording(program, self.states, [NO_RULE] * len(self), *outcomes))
-        return [Death(step, incident.kind) for step, incident in zip(steps, found, strict=True)]
+        return [Death(incident.step, incident.kind) for incident in found]
 
 
 def batches(states: Observation, size: int) -> Iterator[tuple[slice, Observation]]:
@@ -84,7 +81,7 @@ class _Recorder:
     def __init__(self, actor: Actor, window: Window) -> None:
         self.pixels, self._actor, self._window = actor.pixels, actor, window
         self.latest: deque[tuple[Any, ...]] = deque(maxlen=min(window.steps, sys.maxsize))
-        self.deaths, self._chosen, self._steps = 0, 0, count()
+        self.deaths, self._chosen, self._steps, self._in_play = 0, 0, count(), False
 
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         actions, notes = self._actor.act(observation, chance)
@@ -95,7 +92,8 @@ class _Recorder:
         window, step = self._window, next(self._steps)
         self.deaths += info["life_lost"]
         if step >= window.start:
-            self.latest.append((before, self._chosen, points, info["score"], info["in_play"], info["life_lost"]))
+            self.latest.append((before, self._chosen, points, info["score"], self._in_play, info["life_lost"]))
+        self._in_play = info["in_play"]
         return self.deaths < window.death if window.death else step + 1 < window.start + window.steps
 
     def conclude(self, episode: Episode) -> None:

@@ -27,7 +27,7 @@ def test_a_window_holds_the_states_and_frames_of_its_steps(ducker):
 def test_a_death_is_the_last_step_in_play_and_a_window_can_lead_up_to_it():
     whole = explain_game(policy())
     counted = np.flatnonzero(whole.footage.life_lost)
-    assert whole.deaths == [(step - PAUSE - 1, "hit by Rock") for step in counted]
+    assert whole.deaths == [(step - PAUSE, "hit by Rock") for step in counted]
     second = explain_game(policy(), death=2, steps=15)
     assert [second.footage.start + death.step for death in second.deaths] == [whole.deaths[1].step]
     assert second.footage.start + 14 == counted[1]
