@@ -93,7 +93,7 @@ class Collector:
             after = _with_final_states(after, info)
             rollout.scores += info["final_info"]["score"][group.restarted].tolist()
         if truncated.any():
-            rollout.final_values[at] = self._player.values(after)
+            rollout.final_values[at] = self._player.values(after) * truncated
         rollout.life_lost[at], rollout.terminated[at], rollout.truncated[at] = life_lost, terminated, truncated
         rollout.rewards[at] = self._reward(
             Transition(
