@@ -132,7 +132,7 @@ def _run(code: np.ndarray, constants: np.ndarray, size: int, state: np.ndarray, 
                     if registers[a, lane] > registers[target, lane]:
                         registers[target, lane], risen = registers[a, lane], True
             elif risen:
-                at, risen = np.int64(a), False
+                at, risen = int(np.int64(a)), False
 
 
 def _allocate(code: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """`author bench`."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -43,7 +43,7 @@ def bench(
     from ...eval.bench.scaling import random_policy
 
     sizes = dict(num_envs=num_envs, num_steps=num_steps, update_epochs=update_epochs, num_minibatches=num_minibatches)  # noqa: C408
-    given = {name: value for name, value in sizes.items() if value}
+    given: dict[str, Any] = {name: value for name, value in sizes.items() if value}
     on_pixels, on_objects = Settings.choose(**given), Settings.choose(neural="objects", **given)
     subjects = {name: Policy.load(locate(name)) for name in policies or _SHIPPED}
     if random_rules:
