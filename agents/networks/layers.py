@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .sparse import sparse_conv_relu
+
 
 def _cast(layer: nn.Linear | nn.Conv2d, precision: torch.dtype) -> tuple[Tensor, Tensor]:
     assert layer.bias is not None
@@ -40,7 +42,12 @@ class PixelTrunk(nn.Module):
         # An 8x8 kernel at stride 4 over 4 channels equals a 2x2 kernel over tiles of 4x4 pixels as 64 channels, which
         # suits vector units far better. Scaling the kernel spares a pass over the pixels, and by 256 it is exact.
         weight, bias = _cast(self.first, precision)
-        x = F.conv2d(_tiles(pixels).to(precision), _tiles(weight) / 256, bias).relu_()
+        tiles, kernel, x = _tiles(pixels), _tiles(weight) / 256, None
+        # Its shapes depend on the data, which a CUDA graph cannot follow, and its sums would round in bfloat16.
+        if pixels.is_cpu and (pixels.dtype, precision) == (torch.uint8, torch.float32):
+            x = sparse_conv_relu(tiles, kernel, bias)
+        if x is None:
+            x = F.conv2d(tiles.to(precision), kernel, bias).relu_()
         x = F.conv2d(x, *_cast(self.second, precision), stride=2).relu_()
         x = F.conv2d(x, *_cast(self.third, precision)).relu_()
         return F.linear(x.permute(0, 2, 3, 1).flatten(1), *_cast(self.dense, precision)).relu_()

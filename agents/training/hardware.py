@@ -1,5 +1,7 @@
 """Where and how tensors are computed. Nothing else in training asks which device it is on."""
 
+import ctypes
+import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +30,8 @@ class Hardware:
             precision = torch.bfloat16 if _has_bfloat16(device) else torch.float32
         else:
             precision = getattr(torch, settings.precision)
+        if settings.pixels and device.type == "cpu":
+            _keep_freed_memory()
         # A perceptron's operations are too short to share out: threads would mostly wait for each other.
         threads = threads if settings.pixels else 1
         return cls(device, precision, threads, device.type == "cuda" and settings.cuda_graphs and capturable)
@@ -81,6 +85,14 @@ def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+
+
+def _keep_freed_memory() -> None:
+    """Left alone, glibc hands a pass's tensors back to the system, and mapping them again is a fifth of an update."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
+        mallopt(trim_threshold, 512 << 20)
+        mallopt(mmap_threshold, 32 << 20)
 
 
 @contextmanager
