@@ -67,6 +67,7 @@ def cluster(tmp_path, monkeypatch):
         for process in [*head.children(recursive=True), head] if head.poll() is None else []:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
+        head.wait()
 
 
 def test_rays_scores_equal_the_local_ones(cluster, author):

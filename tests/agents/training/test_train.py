@@ -3,7 +3,6 @@ import shutil
 import signal
 
 import numpy as np
-import psutil
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -26,10 +25,6 @@ SMALL = {"neural": "objects", "steps": 128, "num_envs": 1, "num_steps": 32, "num
 def small_run(folder, policy=POLICY, workers=1, reward=None, progress=None, **changes):
     settings = Settings(**SMALL | changes)
     return train(policy, folder, settings, reward=reward, device="cpu", workers=workers, progress=progress)
-
-
-def workers():
-    return [child for child in psutil.Process().children() if "--multiprocessing-fork" in child.cmdline()]
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +59,10 @@ def test_the_same_seed_gives_the_same_run_whatever_the_number_of_workers(finishe
 def test_many_games_are_trained_in_two_groups(tmp_path):
     seen = []
     settings = Settings(neural="objects", num_envs=32, num_steps=2, steps=64, seed=100, num_minibatches=1)
-    result = train(POLICY, tmp_path, settings, device="cpu", workers=1, progress=lambda _: seen.append(len(workers())))
-    assert (result.steps, seen[0] - len(workers())) == (64, 2)
+    result = train(
+        POLICY, tmp_path, settings, device="cpu", workers=1, progress=lambda _: seen.append(len(active_children()))
+    )
+    assert (result.steps, seen[0] - len(active_children())) == (64, 2)
 
 
 def test_resuming_a_finished_run_changes_nothing(finished):
@@ -122,15 +119,15 @@ def test_a_loss_that_is_not_finite_stops_the_run_before_it_spoils_a_checkpoint(t
     with pytest.raises(BlendsmithError, match="no longer a finite number"):
         small_run(tmp_path, learning_rate=1e30, checkpoint_seconds=0)
     assert Run.open(tmp_path).last.finite
-    assert not workers()
+    assert not active_children()
 
 
 def test_a_dead_worker_stops_the_run_with_its_work_saved(tmp_path):
-    others = set(workers())
+    others = set(active_children())
 
     def kill_worker(progress):
         if progress.steps == 64:
-            (worker,) = set(workers()) - others
+            (worker,) = set(active_children()) - others
             os.kill(worker.pid, signal.SIGKILL)
 
     with pytest.raises(WorkerError, match=r"(?s)died of signal 9.*--resume"):
