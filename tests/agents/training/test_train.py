@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+from multiprocessing import active_children
 
 import numpy as np
 import pytest
