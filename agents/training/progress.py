@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+RECENT_GAMES = 30
+"""A score in training is the mean of this many of the latest games."""
+
 
 @dataclass(frozen=True)
 class Progress:

@@ -21,7 +21,7 @@ from .keeper import Keeper, diverged
 from .learner import Learner
 from .outcome import Outcome
 from .player import Player
-from .progress import Progress, Result
+from .progress import RECENT_GAMES, Progress, Result
 from .returns import Rollout
 from .rewards import RewardFunction, RewardScale, reward_function
 from .run import Run
@@ -30,7 +30,6 @@ from .stopwatch import LEARNING, Stopwatch
 from .team import Team, TeamError
 from .validation import Trial
 
-RECENT_GAMES = 30
 SMALLEST_GROUP = 16
 """Choosing for fewer games takes hardly less time, so it would not pay to let smaller groups take turns."""
 _ENV_SEEDS, _ITERATION = range(2)

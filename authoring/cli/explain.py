@@ -7,7 +7,7 @@ import typer
 
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
-from .options import Json, Mods, PolicyOrRun, Variant, count, locate, names
+from .options import Json, Mods, PolicyOrRun, Variant, count, locate, open_to_play
 from .output import err, result, say
 
 VIDEO_STEPS = 450
@@ -31,9 +31,7 @@ def explain(
     as_json: Json = False,
 ) -> None:
     """Play a stretch of a game, and show for every step why the agent acted as it did."""
-    from ...agents.games.registry import Setup
-    from ...agents.policy.model import Policy
-    from ...agents.training.run import Run, is_run
+    from ...agents.training.run import Run
     from ...eval.report.destinations import PAGES, VIDEOS, check_destination
 
     if out is None and video is None:
@@ -42,12 +40,8 @@ def explain(
         if path:
             check_destination(path, suffixes)
     folder = locate(policy)
-    run = Run.open(folder) if is_run(folder) else None
-    loaded = run.policy if run else Policy.load(folder)
-    setup = Setup.choose(loaded.meta.game, variant, names(mod))
-    if run and run.setup.modifications != setup.modifications:
-        say(f"The run was trained on {run.setup}.")
-    if run and not last and not run.best.weights:
+    agent, setup = open_to_play(folder, variant, mod)
+    if isinstance(agent, Run) and not last and not agent.best.weights:
         say("No checkpoint beat the rules alone, so they play. --last explains the latest checkpoint.")
 
     with err.status(f"Playing and explaining a game of {setup}"):
@@ -56,7 +50,7 @@ def explain(
         from ...eval.explain.video import write_video
 
         steps = VIDEO_STEPS if steps is None and out is None else steps
-        found = explain_game(run or loaded, setup, seed, steps=steps, start=start, death=death, last=last)
+        found = explain_game(agent, setup, seed, steps=steps, start=start, death=death, last=last)
         if out:
             write_atomically(out, explanation_page(found, folder.resolve().name))
         if video:

@@ -2,12 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...agents.games.registry import Setup
 from ...agents.policy.library import find_folder
+from ...agents.policy.model import Policy
 from .output import say
+
+if TYPE_CHECKING:
+    from ...agents.training.run import Run
 
 
 def count(text: str | int) -> int:
@@ -28,6 +33,17 @@ def locate(name: str) -> Path:
     if folder != Path(name):
         say(f"Using {'the shipped policy ' + name if folder.is_absolute() else folder}.")
     return folder
+
+
+def open_to_play(folder: Path, variant: str | None, mods: list[str] | None) -> tuple["Policy | Run", Setup]:
+    """A policy or a run, and the game that the flags ask it to play."""
+    from ...agents.training.run import Run, is_run
+
+    agent = Run.open(folder) if is_run(folder) else Policy.load(folder)
+    setup = Setup.choose((agent.policy if isinstance(agent, Run) else agent).meta.game, variant, names(mods))
+    if isinstance(agent, Run) and agent.setup.modifications != setup.modifications:
+        say(f"The run was trained on {agent.setup}.")
+    return agent, setup
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]

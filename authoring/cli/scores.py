@@ -7,7 +7,7 @@ import typer
 
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
-from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, names
+from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, open_to_play
 from .output import err, result
 
 
@@ -23,21 +23,14 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Play whole games with a policy alone or a trained agent, and print the score."""
-    from ...agents.games.registry import Setup
-    from ...agents.policy.model import Policy
-    from ...agents.training.run import Run, is_run
+    from ...agents.training.run import Run
     from ...eval import scores
 
-    folder = locate(policy)
-    run = Run.open(folder) if is_run(folder) else None
-    loaded = run.policy if run else Policy.load(folder)
-    setup = Setup.choose(loaded.meta.game, variant, names(mod))
+    agent, setup = open_to_play(locate(policy), variant, mod)
     if trace and setup.modifications:
         raise InputError("--trace needs the unmodified game, since a bare emulator cannot replay any other.")
-    if run and run.setup.modifications != setup.modifications:
-        err.print(f"The run was trained on {run.setup}.")
     with err.status(f"Playing {episodes} games of {setup}"):
-        played = scores.evaluate(run or loaded, setup, episodes, seed, ray or workers)
+        played = scores.evaluate(agent, setup, episodes, seed, ray or workers)
     if trace:
         write_atomically(trace, played.trace())
     keys = ("seed", "score", "steps", "levels_cleared")
@@ -48,7 +41,7 @@ def evaluate(
         "episodes": [{key: getattr(episode, key) for key in keys} for episode in played.episodes],
     }
     text = f"Score on {setup}: {scores.summary(played.scores)}"
-    if run and run.settings.agent == "blend":
+    if isinstance(agent, Run) and agent.settings.agent == "blend":
         data["neural_share"] = played.neural_share
         text += f"\nShare of the network (mean beta): {played.neural_share:.2f}"
     result(as_json, data, text)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...agents.training.progress import RECENT_GAMES
 from ..scores import interval
 from .entries import Entry, Group
 
 METRICS = ("game_score", "validation_score", "neural_share")
 AXES = ("steps", "seconds")
-RECENT_GAMES = 30
 _POINTS = 120
 _FULL_LENGTH = 0.8
 """Of the longest run. Seeds end at slightly different times, and that should not leave a tail of fewer runs."""
