@@ -1,25 +1,22 @@
 """Games by name, and the choice of a game with its modifications."""
 
 import re
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..errors import unknown
 from ..files import Record
+from .atari import catalogue
 from .spec import GameSpec
 
 if TYPE_CHECKING:
     from .atari.adapter import Adapter
     from .atari.env import AtariEnv
 
-GAMES = ("kangaroo", "seaquest", "donkeykong", "freeway")
+GAMES = catalogue.CURATED
 
 
 def _adapter(name: str) -> "type[Adapter]":
-    plain = re.sub(r"^ale/|-v\d$|[-_ ]", "", name.strip().lower())
-    if plain not in GAMES:
-        raise unknown("game", name, GAMES)
-    return import_module(f".atari.{plain}", __package__).ADAPTER
+    return catalogue.find_adapter(re.sub(r"^ale/|(noframeskip|deterministic)?-v\d$|[-_ ]", "", name.strip().lower()))
 
 
 def find_game(name: str) -> GameSpec:

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ...agents.games.registry import GAMES, find_game
+from ...agents.games.atari.catalogue import names
+from ...agents.games.registry import find_game
 from ...agents.games.spec import GameSpec
 from ...agents.valuations.values import OBJECT_FIELDS
 from .options import Json
@@ -15,7 +16,7 @@ def games(
     game: Annotated[str | None, typer.Argument(help="Show this game in full.")] = None, as_json: Json = False
 ) -> None:
     """List the games, their objects and fields, the skills that can be omitted, and the modifications."""
-    specs = [find_game(name) for name in ([game] if game else GAMES)]
+    specs = [find_game(name) for name in ([game] if game else names())]
     text = _in_full(specs[0]) if game else "\n".join(map(_in_short, specs))
     result(as_json, {"games": [_as_data(spec) for spec in specs]}, text)
 
