@@ -19,13 +19,23 @@ Observation = dict[str, np.ndarray]
 
 COMMON_COLUMNS = ("present", "x", "y", "w", "h", "dx", "dy", "vx", "vy", "facing", "value")
 COMMON_SCENE_COLUMNS = ("last_action", "step", "lives")
+PIXELS_SHAPE = (4, 84, 84)
+
+Score = int | float
+
+
+def as_score(points: float) -> Score:
+    """A whole number is an int, and so is written without a fraction."""
+    return int(points) if float(points).is_integer() else float(points)
 
 
 @dataclass(frozen=True)
 class Category:
+    """A kind of object, of which up to `slots` are there at once."""
+
     name: str
-    slots: int
-    description: str
+    slots: int = 1
+    description: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
     """Name and meaning of each field that this category has beyond the common ones."""
     fixed: bool = False
@@ -51,7 +61,7 @@ class Skill:
 class GameSpec:
     name: str
     actions: tuple[str, ...]
-    """The first one does nothing."""
+    """The first one is played when no rule fires. On Atari it does nothing."""
     categories: tuple[Category, ...]
     controlled: str
     """The category whose first slot is the object that the actions move."""
@@ -68,6 +78,30 @@ class GameSpec:
     """Named sets of modifications."""
     hidden: frozenset[str] = frozenset()
     """Actions, categories and fields of omitted skills. They keep their places in the arrays."""
+    bounds: tuple[tuple[float, float], tuple[float, float]] | None = None
+    """Of a declared game: the ranges of x and y, in its own units, that the screen stands for."""
+    brief: str | None = None
+    """Of a declared game: the text that came with it."""
+
+    @property
+    def declared(self) -> bool:
+        """A user's own environment, of which nothing that goes for Atari may be assumed."""
+        return self.bounds is not None
+
+    @cached_property
+    def unit(self) -> float:
+        """The length, in the game's own units, that a pixel of the screen stands for."""
+        return max(high - low for low, high in self.bounds) / max(self.size) if self.bounds else 1
+
+    def on_screen(self, objects: np.ndarray) -> np.ndarray:
+        """Objects [..., columns] with their places, sizes and motion in pixels of the screen."""
+        if self.bounds is None:
+            return objects
+        (left, right), (top, bottom) = self.bounds
+        scaled = objects.copy()
+        scaled[..., 1:3] -= objects[..., :1] * (left, top)
+        scaled[..., 1:9] *= (self.size[0] / (right - left), self.size[1] / (bottom - top)) * 4
+        return scaled
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -14,9 +14,12 @@ _FACT = re.compile(r"(?:[-*+]\s+)?(?:\[\s*(\w+)\s*\]\s*)?(.*)")
 
 def read_facts(spec: GameSpec, omitted: Collection[str], path: Path | None = None) -> tuple[str, ...]:
     """From the game's own brief or the one at `path`, without the facts of omitted skills."""
-    path = path or PROMPTS / "briefs" / f"{spec.name}.md"
+    if path is None and spec.brief is not None:
+        path, text = Path(f"the brief of {spec.name}"), spec.brief
+    else:
+        text = read_text(path := path or PROMPTS / "briefs" / f"{spec.name}.md", 100_000)
     facts = []
-    for number, line in enumerate(read_text(path, 100_000).splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         tag, fact = _FACT.findall(line.strip())[0]
         if (skill := tag.lower()) and skill not in spec.skills:
             raise InputError(f"{path}:{number}: {spec.name} has no skill {tag!r}. {suggestion(skill, spec.skills)}")

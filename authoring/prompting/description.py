@@ -28,6 +28,8 @@ class GameDescription(Record):
     scene_fields: dict[str, str]
     layouts: dict[int, list[str]]
     states: list[list[str]]
+    bounds: tuple[tuple[float, float], tuple[float, float]] | None = None
+    """Of a declared game, which has no screen to speak of."""
 
 
 def describe(setup: Setup, omitted: tuple[str, ...]) -> GameDescription:
@@ -46,6 +48,7 @@ def describe(setup: Setup, omitted: tuple[str, ...]) -> GameDescription:
         scene_fields={name: spec.scene_fields[name] for name in spec.visible(spec.scene_fields)},
         layouts=_layouts(setup, narrator) if narrator.fixed else {},
         states=[[f"Scene {narrator.status(objects[at], scene[at])}", *narrator.absolute(objects[at])] for at in shown],
+        bounds=spec.bounds,
     )
 
 
@@ -55,7 +58,10 @@ def _category(spec: GameSpec, category: Category, objects: np.ndarray) -> Catego
     names = (
         () if category.fixed or not len(rows) else ("value",) if category.gauge else ("x", "y", "w", "h", "vx", "vy")
     )
-    spans = {name: np.unique(rows[:, spec.columns.index(name)].round(2))[[0, -1]] for name in names}
+    if spec.declared and len(rows):
+        names = (*names, *spec.visible(category.fields))
+    digits = 4 if spec.declared else 2
+    spans = {name: np.unique(rows[:, spec.columns.index(name)].round(digits))[[0, -1]] for name in names}
     return CategoryDescription(
         name=category.name,
         slots=category.slots,
