@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ...errors import unknown
+from ...errors import InputError, unknown
+from .table import ENTRIES
 
 if TYPE_CHECKING:
     from .adapter import Adapter
@@ -11,13 +12,41 @@ if TYPE_CHECKING:
 CURATED = ("kangaroo", "seaquest", "donkeykong", "freeway")
 """The games that have an adapter and a brief of their own."""
 
+_FAULTS = {
+    "fails with an error": "adventure pitfall2 timepilot zaxxon",
+    "changes its number of objects during a game": "carnival centipede hero",
+    "reports objects under the wrong categories": "mariobros pitfall roadrunner",
+    "gives another number of objects than it declares": "assault asteroids bankheist battlezone beamrider "
+    "crazyclimber enduro frogger keystonekapers krull namethisgame phoenix privateeye qbert upndown videopinball",
+    "misplaces the enemies, and misses those that dive and their shots": "galaxian",
+    "never moves an object": "kingkong",
+}
+REFUSED = {game: fault for fault, games in _FAULTS.items() for game in games.split()}
+"""What is wrong with OCAtari's extractor for each of its other games."""
+
 
 def names() -> tuple[str, ...]:
-    return CURATED
+    return (*CURATED, *ENTRIES)
 
 
 def find_adapter(plain_name: str) -> "type[Adapter]":
     """The adapter of a game that is named in lower case, without separators. Any other name is an `InputError`."""
-    if plain_name not in CURATED:
+    if plain_name in CURATED:
+        return import_module(f".{plain_name}", __package__).ADAPTER
+    if plain_name in ENTRIES:
+        from .generic import generic_adapter
+
+        return generic_adapter(plain_name)
+    if plain_name in REFUSED:
+        reason = f"OCAtari's extractor for it {REFUSED[plain_name]}"
+    elif plain_name in _all_roms():
+        reason = "OCAtari does not extract its objects"
+    else:
         raise unknown("game", plain_name, names())
-    return import_module(f".{plain_name}", __package__).ADAPTER
+    raise InputError(f"{plain_name} cannot be played: {reason}. `author games` lists the games that can.")
+
+
+def _all_roms() -> list[str]:
+    from ale_py import roms
+
+    return [rom.replace("_", "") for rom in roms.get_all_rom_ids()]
