@@ -1,10 +1,16 @@
+from .acting import Action as Action
+from .acting import act as act
+from .api import load as load
+from .api import train as train
+from .declaration import declare as declare
 from .errors import BlendsmithError as BlendsmithError
 from .errors import InputError as InputError
 from .games.registry import Setup as Setup
+from .games.spec import Category as Category
+from .games.spec import Skill as Skill
 from .games.vector import VectorGames as VectorGames
 from .policy.library import load_policy as load_policy
 from .policy.model import Policy as Policy
 from .training.run import Run as Run
 from .training.settings import Settings as Settings
 from .training.train import resume as resume
-from .training.train import train as train

@@ -1,17 +1,18 @@
 """Scores under the protocol, with their intervals."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from statistics import fmean, stdev
 
 from ..agents import seeds
+from ..agents.api import AgentLike, load
 from ..agents.errors import InputError
 from ..agents.games.registry import Setup
+from ..agents.games.spec import Score
 from ..agents.play.arena import Arena, Workers
 from ..agents.play.episodes import Episode, Match, RulesActor
-from ..agents.policy.model import Policy
 from ..agents.training.run import Run
 
 
@@ -29,22 +30,29 @@ def interval(scores: Sequence[float]) -> tuple[float, float] | None:
     return fmean(scores) - margin, fmean(scores) + margin
 
 
-def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 1):g}"
+def number(value: float, among: Iterable[float] = ()) -> str:
+    """It gets three digits if it stands for numbers that are not whole, since those may be of any size."""
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.3g}" if any(each % 1 for each in among) else f"{round(value, 1):g}"
 
 
 def summary(scores: Sequence[float]) -> str:
     if (bounds := interval(scores)) is None:
-        return f"{number(scores[0])} in 1 game"
-    return f"{number(fmean(scores))} (95% interval {number(bounds[0])} to {number(bounds[1])}, {len(scores)} games)"
+        return f"{number(scores[0], scores)} in 1 game"
+    mean, low, high = (number(value, scores) for value in (fmean(scores), *bounds))
+    return f"{mean} (95% interval {low} to {high}, {len(scores)} games)"
 
 
 @dataclass(frozen=True)
 class Evaluation:
     episodes: Sequence[Episode]
 
+    def __repr__(self) -> str:
+        return f"<Evaluation: {summary(self.scores)}>"
+
     @property
-    def scores(self) -> list[int]:
+    def scores(self) -> list[Score]:
         return [episode.score for episode in self.episodes]
 
     @property
@@ -63,11 +71,12 @@ class Evaluation:
 
 
 def evaluate(
-    agent: Policy | Run, setup: Setup | None = None, episodes: int = 30, seed: int = 0, workers: Workers = None
+    agent: AgentLike, setup: Setup | None = None, episodes: int = 30, seed: int = 0, workers: Workers = None
 ) -> Evaluation:
     """Play whole games, by default unmodified ones. Game `i` has the seed `seed + i`."""
     if episodes < 1 or not 0 <= seed <= seeds.LIMIT - episodes:
         raise InputError(f"Play at least one game, with seeds from 0 to {seeds.LIMIT - 1:,}.")
+    agent = load(agent)
     policy, actor = (agent.policy, agent.actor()) if isinstance(agent, Run) else (agent, RulesActor(agent))
     match = Match(actor, policy.on(setup), range(seed, seed + episodes))
     with Arena(1 if episodes == 1 and workers is None else workers) as arena:

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 from support import corridor as toy
 from typer.testing import CliRunner
 
-from blendsmith.agents.games import registry
+from blendsmith.agents.games import plugins, registry
 from blendsmith.authoring.cli import app
 
 settings.register_profile(
@@ -39,3 +39,12 @@ def author(tmp_path, monkeypatch):
     """Runs the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def no_declared_games(monkeypatch):
+    """What one test declares, the next does not know."""
+    monkeypatch.delenv(plugins.VARIABLE, raising=False)
+    monkeypatch.setattr(registry, "_declared", {})
+    monkeypatch.setattr(registry, "_arrived", {})
+    monkeypatch.setattr(plugins, "_started", set())

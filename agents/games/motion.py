@@ -17,7 +17,8 @@ TELEPORT = 24
 
 
 class Tracker:
-    def __init__(self, spec: GameSpec) -> None:
+    def __init__(self, spec: GameSpec, teleport: float = TELEPORT) -> None:
+        self._teleport = teleport
         self.objects = np.zeros((len(spec.slot_categories), len(spec.columns)), np.float32)
         self._padding = (0.0,) * (len(spec.columns) - len(COMMON_COLUMNS))
         self._tracks: dict[int, tuple[tuple[float, ...], int, float]] = {}
@@ -32,7 +33,7 @@ class Tracker:
 
     def update(self, boxes: Mapping[int, Box], replaced: Iterable[int] = ()) -> None:
         """Bring `objects` up to date with this step's boxes, keyed by slot. The `replaced` slots hold new objects."""
-        objects, tracks, resting = self.objects, self._tracks, self._resting
+        objects, tracks, resting, teleport = self.objects, self._tracks, self._resting, self._teleport
         for slot in tracks.keys() - (boxes.keys() - replaced):
             objects[slot] = 0
             del tracks[slot]
@@ -43,7 +44,7 @@ class Tracker:
             left, top, w, h, facing, value, *added = box
             x, y = left + w / 2, top + h / 2
             track = tracks.get(slot)
-            if track is None or abs(x - track[0][0]) > TELEPORT or abs(y - track[0][1]) > TELEPORT:
+            if track is None or abs(x - track[0][0]) > teleport or abs(y - track[0][1]) > teleport:
                 track = ((x, y) * 4, 0, 0)
             past, span, heading = track
             dx, dy = x - past[0], y - past[1]

@@ -1,27 +1,83 @@
 """Games by name, and the choice of a game with its modifications."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..errors import unknown
+import cloudpickle
+
+from ..errors import InputError, unknown
 from ..files import Record
 from .atari import catalogue
+from .plugins import VARIABLE, describe_failure, load_plugins
 from .spec import GameSpec
 
 if TYPE_CHECKING:
     from .atari.adapter import Adapter
     from .atari.env import AtariEnv
+    from .declared import Declaration, DeclaredEnv
 
 GAMES = catalogue.CURATED
 
+_declared: dict[str, "Declaration"] = {}
+_arrived: dict[str, bytes] = {}
+"""From the parent process. They are unpacked when needed, where a failure can be reported."""
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"^ale/|(noframeskip|deterministic)?-v\d$|[-_ ]", "", name.strip().lower())
+
 
 def _adapter(name: str) -> "type[Adapter]":
-    return catalogue.find_adapter(re.sub(r"^ale/|(noframeskip|deterministic)?-v\d$|[-_ ]", "", name.strip().lower()))
+    return catalogue.find_adapter(_plain(name))
+
+
+def register(declaration: "Declaration") -> None:
+    if _plain(name := declaration.spec.name) in catalogue.names():
+        raise InputError(f"{name} is the name of an Atari game. Choose another.")
+    _arrived.pop(name, None)
+    _declared[name] = declaration
+
+
+def declared_names() -> list[str]:
+    load_plugins()
+    return list(_declared)
+
+
+def find_declaration(name: str) -> "Declaration | None":
+    """Among the games that are declared by now."""
+    if name in _arrived:
+        try:
+            register(cloudpickle.loads(_arrived[name]))
+        except Exception as error:
+            raise InputError(f"A worker cannot rebuild the game {name}. {describe_failure(error)}") from error
+    return _declared.get(name) or next((game for own, game in _declared.items() if _plain(own) == _plain(name)), None)
+
+
+def packed(declaration: "Declaration") -> bytes:
+    """With the code of all that a worker could not import: lambdas, and what a script or a notebook defines."""
+    try:
+        return cloudpickle.dumps(declaration)
+    except Exception as error:
+        raise InputError(
+            f"`env` or `see` of {declaration.spec.name} refers to something that cannot be sent to a worker process: "
+            f"{error}. Create it inside the environment instead."
+        ) from None
 
 
 def find_game(name: str) -> GameSpec:
     """`donkeykong`, `donkey-kong`, `DonkeyKong` and `ALE/DonkeyKong-v5` name the same game."""
-    return _adapter(name).spec
+    if declaration := find_declaration(name):
+        return declaration.spec
+    try:
+        return _adapter(name).spec
+    except InputError as error:
+        not_atari = error
+    declared = declared_names()
+    if declaration := find_declaration(name):
+        return declaration.spec
+    listed = f" Declared games: {', '.join(declared)}." * bool(declared)
+    how = f"For an environment of your own, call `declare` first, or set {VARIABLE} to the .py file that does."
+    raise InputError(f"{not_atari}{listed} {how}")
 
 
 class Setup(Record):
@@ -44,6 +100,11 @@ class Setup(Record):
     def __hash__(self) -> int:
         return hash((self.game, self.variant, self.mods))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A declared game travels with its setup."""
+        declaration = find_declaration(self.game)
+        return _unpickle, (dict(self), declaration and packed(declaration))
+
     def __str__(self) -> str:
         return f"{self.game} with {', '.join(self.modifications)}" if self.modifications else f"unmodified {self.game}"
 
@@ -57,7 +118,18 @@ class Setup(Record):
         chosen = {*(self.spec.variants[self.variant] if self.variant else ()), *self.mods}
         return tuple(name for name in self.spec.modifications if name in chosen)
 
-    def make(self, pixels: bool = False) -> "AtariEnv":
+    def make(self, pixels: bool = False) -> "AtariEnv | DeclaredEnv":
+        """A Gymnasium environment whose observations are what policies and runs act on."""
+        if self.spec.declared and (declaration := find_declaration(self.game)):
+            from .declared import DeclaredEnv
+
+            return DeclaredEnv(declaration, pixels)
         from .atari.env import AtariEnv
 
         return AtariEnv(_adapter(self.game), self.modifications, pixels)
+
+
+def _unpickle(fields: dict[str, Any], declaration: bytes | None) -> Setup:
+    if declaration:
+        _arrived[fields["game"]] = declaration
+    return Setup(**fields)

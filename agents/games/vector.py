@@ -1,11 +1,8 @@
 """Many games in worker processes, as one Gymnasium vector environment."""
 
 import signal
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
-from types import ModuleType
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 
 from .. import seeds
 from ..errors import BlendsmithError, InputError
-from ..workers import SPAWN, cores
+from ..workers import SPAWN, cores, lean_children
 from .registry import Setup
 from .spec import Observation
 from .vector_worker import INFO, NO_SEED, RESET, STEP, Board, serve
@@ -64,7 +61,7 @@ class VectorGames(VectorEnv):
         board = Board(num_envs, {name: (part.shape or (), part.dtype) for name, part in parts.items()})
         self._arrays, self._parts = board.arrays(), tuple(parts)
         count = min(workers or cores(), num_envs)
-        with _lean_children():
+        with lean_children():
             for number in range(count):
                 rows = range(number * num_envs // count, (number + 1) * num_envs // count)
                 self._workers.append(_Worker(board, setup, pixels, rows))
@@ -209,19 +206,3 @@ class _Worker:
 
     def _error(self, what: str) -> WorkerError:
         return WorkerError(f"A process that runs the games (pid {self.process.pid}) {what}")
-
-
-@contextmanager
-def _lean_children() -> Iterator[None]:
-    """Processes spawned inside are deaf to Ctrl-C from their first instant, and do not import the user's script.
-
-    Importing it would load torch into every worker, and would need an `if __name__ == "__main__"` around its work.
-    """
-    resource_tracker.ensure_running()  # Starting it later would unblock the signal.
-    main, mask = sys.modules["__main__"], signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    sys.modules["__main__"] = ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -21,7 +21,7 @@ class ObjectFeatures:
     """Slots are sorted by distance, so the features do not depend on which slot an object is in."""
 
     def __init__(self, spec: GameSpec) -> None:
-        self._player = spec.controlled_slot
+        self._player, self._on_screen = spec.controlled_slot, spec.on_screen
         self._half_screen = np.array(spec.size, np.float32) / 2
         self._actions = np.eye(len(spec.actions), dtype=np.float32)
         self._last_action = spec.scene_columns.index("last_action")
@@ -56,7 +56,7 @@ class ObjectFeatures:
 
     def __call__(self, observation: Observation) -> np.ndarray:
         """float32 [batch, size]. Those of an absent object are zero."""
-        objects, scene = observation["objects"], observation["scene"]
+        objects, scene = self._on_screen(observation["objects"]), observation["scene"]
         player = objects[:, self._player]
         place = (player[:, _X : _Y + 1] / self._half_screen - 1) * player[:, [_PRESENT]]
         parts = [
@@ -74,6 +74,7 @@ class ObjectFeatures:
 
     def owners(self, objects: np.ndarray) -> np.ndarray:
         """[batch, size]: the slot that each feature describes, or -1 for the scene. A gauge has its first slot."""
+        objects = self._on_screen(objects)
         near = self._slots[self._nearest(objects, objects[:, [self._player]])[0][1]]
         scene = [-1] * (len(self._scene) + len(self._actions))
         own = [*[self._player] * (8 + len(self._player_fields)), *self._gauges.argmax(0), *scene]

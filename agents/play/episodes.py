@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..games.registry import Setup
-from ..games.spec import Observation
+from ..games.spec import Observation, Score
 from ..policy.model import Policy
 
 
@@ -42,14 +42,14 @@ class Episode:
     seed: int
     rom: str
     noops: int
-    score: int = 0
+    score: Score = 0
     levels_cleared: int = 0
     whole: bool = True
     """False if it was stopped early."""
-    actions: list[int] = field(default_factory=list)
+    actions: list[int] = field(default_factory=list, repr=False)
     """As the emulator got them."""
-    notes: list[float] = field(default_factory=list)
-    findings: Any = None
+    notes: list[float] = field(default_factory=list, repr=False)
+    findings: Any = field(default=None, repr=False)
     """What its watcher made of it."""
 
     @property

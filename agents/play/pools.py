@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from ..errors import BlendsmithError, InputError
-from ..workers import SPAWN, start_as_worker
+from ..workers import SPAWN, lean_children, start_as_worker
 from .episodes import Episode, Match, play
 
 
@@ -37,7 +37,9 @@ class Processes:
 
     def play(self, matches: Sequence[Match]) -> list[list[Episode]]:
         try:
-            return list(self._executor.map(play, matches))
+            with lean_children():  # The executor starts its processes as it is handed work.
+                played = self._executor.map(play, matches)
+            return list(played)
         except BrokenProcessPool:
             raise BlendsmithError("A process that was playing games died, perhaps for lack of memory.") from None
 

@@ -61,7 +61,7 @@ def explain(
         "files": {str(path): path.stat().st_size for path in (out, video) if path},
         "start": footage.start,
         "steps": len(footage),
-        "score": int(footage.scores[-1]),
+        "score": footage.scores[-1].item(),
         "game_over": footage.game_over,
         "deaths": [{"step": footage.start + index, "cause": cause} for index, cause in found.deaths],
         "neural_share": float(found.decisions.beta.mean()),

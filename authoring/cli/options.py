@@ -37,9 +37,10 @@ def locate(name: str) -> Path:
 
 def open_to_play(folder: Path, variant: str | None, mods: list[str] | None) -> tuple["Policy | Run", Setup]:
     """A policy or a run, and the game that the flags ask it to play."""
-    from ...agents.training.run import Run, is_run
+    from ...agents.api import load
+    from ...agents.training.run import Run
 
-    agent = Run.open(folder) if is_run(folder) else Policy.load(folder)
+    agent = load(folder)
     setup = Setup.choose((agent.policy if isinstance(agent, Run) else agent).meta.game, variant, names(mods))
     if isinstance(agent, Run) and agent.setup.modifications != setup.modifications:
         say(f"The run was trained on {agent.setup}.")

@@ -36,7 +36,9 @@ def train(
     minutes: Annotated[float | None, _setting("Stop after this much time.")] = None,
     seed: Annotated[int | None, _setting("The same seed gives the same run on a CPU.", "0")] = None,
     agent: Annotated[str | None, _setting("Who plays.", "blend", metavar="blend|neural|logic")] = None,
-    neural: Annotated[str | None, _setting("What the network sees.", "pixels", metavar="pixels|objects")] = None,
+    neural: Annotated[
+        str | None, _setting("What the network sees.", "pixels on Atari, else objects", metavar="pixels|objects")
+    ] = None,
     blender: Annotated[str | None, _setting("What decides who acts.", "logic", metavar="logic|neural|both")] = None,
     num_envs: Annotated[int | None, _setting("Games played side by side.", "64")] = None,
     num_steps: Annotated[int | None, _setting("Steps of each game between updates.", "64")] = None,
@@ -51,6 +53,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a policy, blended with a network, by PPO."""
+    from ...agents import api
     from ...agents.games.registry import Setup
     from ...agents.policy.model import Policy
     from ...agents.training.run import is_run
@@ -89,10 +92,8 @@ def train(
             raise InputError(f"{folder} is a run. Carry it on with `author train --resume {folder}`.")
         loaded = Policy.load(folder)
         setup = Setup.choose(loaded.meta.game, variant, names(mods))
-        from ...agents.training import train as training
-
         with _display() as show:
-            outcome = training.train(loaded, out, settings, setup, device=device, workers=workers, progress=show)
+            outcome = api.train(loaded, out, settings, setup, device=device, workers=workers, progress=show)
 
     if outcome.leader:
         data = {name: value for name, value in asdict(outcome).items() if name not in ("validating", "leader")}

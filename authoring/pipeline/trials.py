@@ -6,6 +6,7 @@ from typing import Any
 
 from ...agents import seeds
 from ...agents.files import Record
+from ...agents.games.spec import Score
 from ...agents.play.arena import Arena
 from ...agents.play.episodes import Episode
 from ...eval.evidence.report import report
@@ -20,8 +21,8 @@ _TUNING_GENERATIONS = 4
 
 
 class Showing(Record):
-    scores: list[int]
-    fresh_scores: list[int]
+    scores: list[Score]
+    fresh_scores: list[Score]
     report: str
     brief_report: str
 

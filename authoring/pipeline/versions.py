@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...agents.games.spec import Score
 from ...agents.policy.model import Policy
 from ...eval.scores import summary
 from ..llm.cassette import Edit
@@ -19,8 +20,8 @@ class Version:
     is_variation: bool = False
     """It differs from its parent only in numbers."""
     name: str = ""
-    scores: list[int] = field(default_factory=list)
-    fresh_scores: list[int] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+    fresh_scores: list[Score] = field(default_factory=list)
     """Without the heats, whose winner is flattered by its luck."""
     report: str = ""
     brief_report: str = ""

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
+from ...agents.api import PolicyLike, as_policy
 from ...agents.errors import BlendsmithError, InputError
 from ...agents.games.registry import Setup
+from ...agents.games.spec import Score
 from ...agents.play.arena import Arena, Workers
 from ...agents.policy.model import Policy
 from ...agents.policy.numbers import WEIGHT, read_numbers
@@ -24,21 +26,22 @@ _CONTEST_GAMES = HEAT_GAMES + 2 * FINAL_GAMES * len(FINAL_MARGINS)
 
 @dataclass(frozen=True)
 class Tuned:
-    policy: Policy
+    policy: Policy = field(repr=False)
     changes: dict[str, tuple[float, float]]
-    scores_before: list[int]
-    scores_after: list[int]
+    scores_before: list[Score]
+    scores_after: list[Score]
     steps: int
 
 
 def tune(
-    policy: Policy,
+    policy: PolicyLike,
     setup: Setup | None = None,
     max_steps: int = 1_000_000,
     workers: Workers = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> Tuned:
     """The given policy comes back unless another measures better."""
+    policy = as_policy(policy)
     start = read_numbers(policy.rules, policy.valuations)
     if not start:
         raise InputError("The policy has nothing to tune: no constant with a plain number, and no written weight.")

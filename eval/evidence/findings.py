@@ -1,6 +1,6 @@
 """Watching one game and boiling it down, in the process that plays it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from ...agents.games.spec import Observation
 from ...agents.play.episodes import Episode
 from ...agents.policy.model import Policy
 from ..samples import stack
-from .incidents import Incident, deaths, stalls
+from .incidents import Incident, deaths, ending, setbacks, stalls
 from .narration import DX, PRESENT, X, Y
 from .recording import CELL, Recording
 
@@ -38,13 +38,15 @@ class Findings:
     futile: np.ndarray
     """Steps, like the last two for each deciding rule and then for no rule, after which the player did not change."""
     truths: np.ndarray
-    points: Counter[str]
+    points: dict[str, float]
     awards: Counter[str]
-    level_points: Counter[int]
+    level_points: dict[int, float]
     cleared: list[int]
     layouts: dict[int, list[str]]
     visits: list[Visit]
     deaths: list[Incident]
+    """Of a declared game, also its end."""
+    setbacks: list[Incident]
     stalls: list[Incident]
 
 
@@ -55,7 +57,8 @@ class Observer:
         self._program, self._max_steps = policy.program, max_steps
         self._states: list[Observation] = []
         self._points: list[float] = []
-        self._in_play, self._life_lost = [False], []
+        self._in_play, self._life_lost = [self._program.spec.declared], []
+        self._cell, self._terminated = CELL * self._program.spec.unit, False
         self._clears: list[int] = []
         self._seen: set[tuple[float, ...]] = set()
         self._progress = 0
@@ -67,28 +70,32 @@ class Observer:
         self._points.append(points)
         self._in_play.append(info["in_play"])
         self._life_lost.append(info["life_lost"])
+        self._terminated = info.get("terminated", False)
         if points or info["life_lost"]:
             self._seen.clear()
         x, y = before["objects"][self._program.spec.controlled_slot, X : Y + 1].tolist()
-        if (place := (x // CELL, y // CELL)) not in self._seen:
+        if (place := (x // self._cell, y // self._cell)) not in self._seen:
             self._seen.add(place)
             self._progress = len(self._states)
         return len(self._states) < min(self._max_steps, self._progress + PATIENCE)
 
     def conclude(self, episode: Episode) -> Findings:
         steps = episode.notes, self._points, self._in_play[:-1], self._life_lost
-        return study(Recording(self._program, stack(self._states), *steps), self._clears)
+        found = study(game := Recording(self._program, stack(self._states), *steps), self._clears)
+        if self._program.spec.declared and episode.whole and not game.life_lost[-1]:
+            found.deaths.append(ending(game, self._terminated))
+        return found
 
 
 def study(game: Recording, clears: list[int]) -> Findings:
     playing, rows, stretches = game.in_play, len(game.program.deciding) + 1, game.stretches()
-    points, awards, level_points = Counter[str](), Counter[str](), Counter[int]()
+    points, awards, level_points = defaultdict(float), Counter[str](), defaultdict(float)
     last_in_play = np.maximum.accumulate(np.where(playing, np.arange(len(game)), 0))
     for step in np.flatnonzero(game.points):
-        source = _source(game, int(step))
-        points[source] += int(game.points[step])
+        source = "lost " * bool(game.points[step] < 0) + _source(game, int(step))
+        points[source] += float(game.points[step])
         awards[source] += 1
-        level_points[int(game.levels[last_in_play[step]])] += int(game.points[step])
+        level_points[int(game.levels[last_in_play[step]])] += float(game.points[step])
     firsts = {int(game.levels[span.start]): span.start for span in reversed(stretches)}
     return Findings(
         steps_in_play=int(playing.sum()),
@@ -103,6 +110,7 @@ def study(game: Recording, clears: list[int]) -> Findings:
         layouts={level: game.narrator.layout(game.objects[step]) for level, step in firsts.items()},
         visits=[_visit(game, span) for span in stretches],
         deaths=deaths(game),
+        setbacks=setbacks(game),
         stalls=stalls(game),
     )
 

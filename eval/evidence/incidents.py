@@ -1,11 +1,11 @@
-"""Deaths and stalls in a recording."""
+"""Deaths, endings, setbacks and stalls in a recording."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .narration import DY, PRESENT, VALUE, VX, VY, H, X, Y
+from .narration import DX, DY, PRESENT, VALUE, VX, VY, H, Narrator, X, Y
 from .recording import Recording
 
 LEAD_UP = 20
@@ -15,6 +15,10 @@ STALL_SPREAD = 12
 _CONTACT = 3
 _REACH = 10
 """Where no box is in contact, one this near is blamed: a game's own test can reach beyond the drawn box."""
+
+_LONGEST_DYING = 80
+_TWITCHES = 3
+"""A dying player's box may shift in this many steps."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,50 @@ def deaths(game: Recording) -> list[Incident]:
     found, stretches = [], game.stretches()
     for counted in np.flatnonzero(game.life_lost):
         if life := next((span for span in reversed(stretches) if span.start <= counted), None):
-            hit = life[-1]
-            cause, culprits = _cause(game, life)
-            trace = game.trace(life[-LEAD_UP:], hit, culprits)
+            if game.program.spec.generic:
+                hit, culprits = mishap(game.narrator, game.objects, life)
+                cause = f"met {game.narrator.names[culprits[0]]}" if culprits else "no collision seen"
+                life = range(life.start, hit + 1)
+            else:
+                cause, culprits = _cause(game, life)
+            trace = game.trace(life[-LEAD_UP:], life[-1], culprits)
             found.append(_incident(game, cause, life[-1:], trace))
     return found
+
+
+def mishap(narrator: Narrator, objects: np.ndarray, life: range) -> tuple[int, list[int]]:
+    """A guess at the step of a fatal collision, and the other's slot, where the player stays in sight while dying.
+
+    It is the last time that something closed in on the player, who has hardly moved since.
+    """
+    player, moves = objects[:, narrator.spec.controlled_slot], 0
+    for step in reversed(life[1:][-_LONGEST_DYING:]):
+        now, before = (narrator.gaps(objects[at], narrator.others) for at in (step, step - 1))
+        if (closing := (now <= _CONTACT) & (now < before) & np.isfinite(before)).any():
+            return step, [narrator.others[int(np.where(closing, now, np.inf).argmin())]]
+        if (moves := moves + player[step, [DX, DY]].any()) > _TWITCHES:
+            break
+    stirring = [step for step in life[-_LONGEST_DYING:] if objects[step][:, [DX, DY]].any()]
+    return (stirring or life)[-1], []
+
+
+def setbacks(game: Recording) -> list[Incident]:
+    """Where points were lost, unless the game takes some at most steps anyway."""
+    steps = np.flatnonzero(game.points < 0).tolist()
+    if len(steps) > len(game) / 4:
+        return []
+    spans = [range(max(step + 1 - LEAD_UP, 0), step + 1) for step in steps]
+    return [
+        _incident(game, f"{game.points[span[-1]]:g} to the score", span[-1:], game.trace(span, span[-1]))
+        for span in spans
+    ]
+
+
+def ending(game: Recording, terminated: bool) -> Incident:
+    """The end of a declared game, which may as well be a win as a loss."""
+    kind = f"ended with a reward of {game.points[-1]:.2g}" if terminated else "reached the time limit"
+    steps = range(len(game))
+    return _incident(game, kind, steps[-1:], game.trace(steps[-LEAD_UP:], steps[-1]))
 
 
 def _cause(game: Recording, life: range) -> tuple[str, list[int]]:
@@ -62,12 +105,12 @@ def _cause(game: Recording, life: range) -> tuple[str, list[int]]:
     for name, values in meters.items():
         if min(values[hit], values[after]) <= 0 < values[life.start : life.stop].max():
             return f"{name} ran out", []
-    speed = np.abs(game.objects[hit][:, [VX, VY]]).max()
+    speed = np.abs(game.objects[hit][:, [VX, VY]]).max() / spec.unit
     for step, reach in ((after, _CONTACT), (hit, _REACH + speed)):
         if game.player[step, PRESENT] and (slots := narrator.nearest(game.objects[step], narrator.harmful, 1, reach)):
             return f"hit by {narrator.names[slots[0]]}", slots
     feet = game.player[hit : hit + 8, Y] + game.player[hit : hit + 8, H] / 2
-    falling = narrator.fixed and (game.player[hit, DY] > 0 or feet.max() > feet[0] + 4)
+    falling = narrator.fixed and not spec.declared and (game.player[hit, DY] > 0 or feet.max() > feet[0] + 4)
     return "fall" if falling else "no collision", []
 
 
@@ -79,7 +122,7 @@ def stalls(game: Recording) -> list[Incident]:
         while start + STALL_STEPS <= span.stop:
             positions = game.player[start : span.stop, [X, Y]]
             spread = np.maximum.accumulate(positions) - np.minimum.accumulate(positions)
-            ended = (spread.max(1) > STALL_SPREAD) | (game.points[start : span.stop] != 0)
+            ended = (spread.max(1) > STALL_SPREAD * game.program.spec.unit) | (game.points[start : span.stop] != 0)
             length = int(ended.argmax()) if ended.any() else len(ended)
             if length >= STALL_STEPS:
                 middle = start + length // 2

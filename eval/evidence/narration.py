@@ -1,10 +1,15 @@
 """States in words. What an omitted skill hides is left out."""
 
+from collections import Counter
+
 import numpy as np
 
 from ...agents.games.spec import COMMON_COLUMNS, GameSpec
 
 PRESENT, X, Y, W, H, DX, DY, VX, VY, FACING, VALUE = range(len(COMMON_COLUMNS))
+REACH = 70
+"""In pixels of the screen. Objects beyond it are not near."""
+_CROWD = 12
 
 
 class Narrator:
@@ -41,12 +46,12 @@ class Narrator:
         return f"{place} facing={row[FACING]:+g}{self.added(objects, self.spec.controlled_slot)}"
 
     def gaps(self, objects: np.ndarray, slots: list[int]) -> np.ndarray:
-        """From the player's box to each of those; infinite for an empty slot."""
+        """In pixels of the screen, from the player's box to each of those; infinite for an empty slot."""
         rows, player = objects[slots], objects[self.spec.controlled_slot]
         apart = np.abs(rows[:, [X, Y]] - player[[X, Y]]) - (rows[:, [W, H]] + player[[W, H]]) / 2
-        return np.where(rows[:, PRESENT] > 0, np.hypot(*np.maximum(apart, 0).T), np.inf)
+        return np.where(rows[:, PRESENT] > 0, np.hypot(*np.maximum(apart, 0).T) / self.spec.unit, np.inf)
 
-    def nearest(self, objects: np.ndarray, slots: list[int], count: int, within: float = 70) -> list[int]:
+    def nearest(self, objects: np.ndarray, slots: list[int], count: int, within: float = REACH) -> list[int]:
         gaps = self.gaps(objects, slots)
         return [slots[index] for index in np.argsort(gaps, kind="stable")[:count] if gaps[index] <= within]
 
@@ -59,13 +64,19 @@ class Narrator:
         return ", ".join(parts)
 
     def absolute(self, objects: np.ndarray) -> list[str]:
-        slots = [slot for slot in (self.spec.controlled_slot, *self.others) if objects[slot, PRESENT]]
+        """A line for each object, though of a crowd only the nearest."""
+        slots, crowds = [slot for slot in (self.spec.controlled_slot, *self.others) if objects[slot, PRESENT]], []
+        for name, count in Counter(self.names[slot] for slot in slots).items():
+            if count > _CROWD:
+                kept = self.nearest(objects, [slot for slot in slots if self.names[slot] == name], _CROWD, np.inf)
+                slots = [slot for slot in slots if self.names[slot] != name or slot in kept]
+                crowds.append(f"(and {count - _CROWD} more of {name}, further away)")
         return [
             f"{self.names[slot]} "
             + " ".join(f"{COMMON_COLUMNS[column]}={objects[slot, column]:g}" for column in range(X, VALUE))
             + self.added(objects, slot)
             for slot in slots
-        ]
+        ] + crowds
 
     def status(self, objects: np.ndarray, scene: np.ndarray) -> str:
         spec = self.spec

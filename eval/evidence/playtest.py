@@ -1,13 +1,14 @@
 """A policy's playtest report."""
 
+from ...agents.api import PolicyLike, as_policy
 from ...agents.games.registry import Setup
 from ...agents.play.arena import Arena, Workers
-from ...agents.policy.model import Policy
 from ..selection.playtester import Playtester
 from .report import report
 
 
-def playtest(policy: Policy, setup: Setup | None = None, episodes: int = 10, workers: Workers = None) -> str:
+def playtest(policy: PolicyLike, setup: Setup | None = None, episodes: int = 10, workers: Workers = None) -> str:
+    policy = as_policy(policy)
     with Arena(workers) as arena:
         (games,) = Playtester(arena, policy.on(setup)).play([policy], episodes)
     return report(policy.program, games)

@@ -1,5 +1,6 @@
 """One game as arrays over its steps."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -7,10 +8,10 @@ import numpy as np
 
 from ...agents.games.spec import Observation
 from ...agents.policy.program import NO_RULE, THRESHOLD, Program
-from .narration import Narrator, X, Y
+from .narration import REACH, Narrator, X, Y
 
 CELL = 8
-"""Positions within one square of this side count as one place."""
+"""Positions within one square of this side, in pixels of the screen, count as one place."""
 
 
 def rule_label(program: Program, row: int) -> str:
@@ -61,7 +62,8 @@ class Recording:
         return [range(steps[0], steps[-1] + 1) for (playing, _, _), steps in spans if playing]
 
     def places(self, steps: range) -> int:
-        return len({(x, y) for x, y in (self.player[steps.start : steps.stop, [X, Y]] // CELL).tolist()})
+        cells = self.player[steps.start : steps.stop, [X, Y]] // (CELL * self.program.spec.unit)
+        return len({(x, y) for x, y in cells.tolist()})
 
     def label(self, step: int) -> str:
         return rule_label(self.program, self.rules[step])
@@ -73,13 +75,14 @@ class Recording:
 
     def trace(self, steps: Iterable[int], origin: int, watched: Sequence[int] = (), others: int = 3) -> list[str]:
         """A line per step: the player, the rule that decided, and the watched and nearest objects."""
-        narrator = self.narrator
+        # On a small grid the usual reach is a cell or two.
+        narrator, reach = self.narrator, sys.float_info.max if self.program.spec.declared else REACH
 
         def line(step: int) -> str:
             objects = self.objects[step]
             near = [
                 *narrator.nearest(objects, list(watched), 1, np.inf),
-                *narrator.nearest(objects, narrator.others, others),
+                *narrator.nearest(objects, narrator.others, others, reach),
             ]
             around = narrator.relative(objects, list(dict.fromkeys(near))[:others])
             return f"{narrator.player(objects)} -> {self.label(step)} | {around}".removesuffix(" | ")

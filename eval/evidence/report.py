@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from statistics import fmean
 
 from ...agents.play.episodes import Episode
@@ -27,12 +28,16 @@ def report(program: Program, episodes: Sequence[Episode], brief: bool = False) -
     by_level = any(layout for game in games for layout in game.layouts.values())
     deaths = [death for game in games for death in game.deaths]
     stalls = [stall for game in games for stall in game.stalls]
-    death_groups = _groups(deaths, lambda each: (each.kind, _place(each) if by_level else each.rules), len)
-    stall_groups = _groups(stalls, _place, lambda group: sum(stall.steps for stall in group))
+    place, death = partial(_place, _PLACE * program.spec.unit), "ending" if program.spec.declared else "death"
+    death_groups = _groups(deaths, lambda each: (each.kind, place(each) if by_level else each.rules), len)
+    setbacks = [setback for game in games for setback in game.setbacks]
+    setback_groups = _groups(setbacks, lambda each: (each.kind, each.rules), len)
+    stall_groups = _groups(stalls, place, lambda group: sum(stall.steps for stall in group))
     sections = [
         ("Scores", _scores(episodes)),
-        ("Levels", _levels(games)),
-        ("Deaths", _deaths(deaths, death_groups[: 5 if brief else 12])),
+        ("Levels", [] if program.spec.declared or program.spec.generic else _levels(games)),
+        (f"{death.title()}s", _deaths(deaths, death_groups[: 5 if brief else 12])),
+        ("Lost points", _deaths(setbacks, setback_groups[: 3 if brief else 8]) if setbacks else []),
         ("Stalls (long without moving on or scoring)", _stalls(stall_groups[: 2 if brief else 5], games)),
     ]
     if not brief:
@@ -42,7 +47,8 @@ def report(program: Program, episodes: Sequence[Episode], brief: bool = False) -
             ("Predicates", _predicates(program, games)),
         ]
     sections += [_example("stall", group) for group in stall_groups[: 1 if brief else 2]]
-    sections += [_example("death", group) for group in _varied(death_groups, 1 if brief else 6)]
+    sections += [_example(death, group) for group in _varied(death_groups, 1 if brief else 6)]
+    sections += [_example("loss of points", group) for group in _varied(setback_groups, 1 if brief else 4)]
     if not brief and by_level:
         sections += _routes(games) + _layouts(games)
     text = "" if brief else LEGEND + "\n\n"
@@ -55,8 +61,8 @@ def report(program: Program, episodes: Sequence[Episode], brief: bool = False) -
     return text.rstrip()
 
 
-def _place(incident: Incident) -> Hashable:
-    return incident.level, incident.x // _PLACE, incident.y // _PLACE
+def _place(side: float, incident: Incident) -> Hashable:
+    return incident.level, incident.x // side, incident.y // side
 
 
 def _groups(
@@ -94,7 +100,7 @@ def _scores(episodes: Sequence[Episode]) -> list[str]:
     scores = sorted(episode.score for episode in episodes)
     lines = [
         f"Mean {summary(scores)}; {fmean(episode.steps for episode in episodes):,.0f} steps a game.",
-        "Each: " + " ".join(map(str, scores[:: -(-len(scores) // 40)])),
+        "Each: " + " ".join(str(round(score, 4)) for score in scores[:: -(-len(scores) // 40)]),
     ]
     if stopped := sum(not episode.whole for episode in episodes):
         lines.append(f"{stopped} were stopped after {PATIENCE} steps without points, a new place or a lost life.")
@@ -108,7 +114,7 @@ def _levels(games: Sequence[Findings]) -> list[str]:
         cleared = sum(game.cleared.count(level) for game in there)
         deaths = sum(death.level == level for game in there for death in game.deaths)
         steps = fmean(sum(visit.steps for visit in game.visits if visit.level == level) for game in there)
-        points = fmean(game.level_points[level] for game in there)
+        points = fmean(game.level_points.get(level, 0) for game in there)
         rows.append(f"{level} | {len(there)} | {cleared} | {deaths} | {steps:.0f} | {number(points)}")
     return rows
 
@@ -144,10 +150,11 @@ def _example(what: str, group: list[Incident]) -> tuple[str, list[str]]:
 
 
 def _points(games: Sequence[Findings]) -> list[str]:
-    points, awards = sum((game.points for game in games), Counter()), sum((game.awards for game in games), Counter())
+    awards = sum((game.awards for game in games), Counter())
+    points = {source: sum(game.points.get(source, 0) for game in games) for source in awards}
     return [
-        f"{number(total / len(games))} a game {source} ({awards[source] / len(games):.1f} awards a game)"
-        for source, total in points.most_common(8)
+        f"{number(total / len(games), [total])} a game {source} ({awards[source] / len(games):.1f} awards a game)"
+        for source, total in sorted(points.items(), key=lambda each: -abs(each[1]))[:8]
     ] or ["None."]
 
 

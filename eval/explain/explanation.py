@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...agents.api import AgentLike, load
 from ...agents.errors import InputError
 from ...agents.games.registry import Setup
 from ...agents.networks.actor import AgentActor
 from ...agents.networks.architecture import Architecture
 from ...agents.play.episodes import RulesActor
-from ...agents.policy.model import Policy
 from ...agents.policy.program import Program
 from ...agents.training.run import RULE_WEIGHTS, Run
 from .decisions import Decisions, decide
@@ -46,6 +46,9 @@ class Explanation:
     without: np.ndarray
     """[steps, slots]: the likeliest action if that object were gone."""
 
+    def __repr__(self) -> str:
+        return f"<Explanation of {len(self.footage):,} steps of {self.setup}, seed {self.seed}>"
+
     @property
     def faithfulness(self) -> Faithfulness:
         playing, likeliest = self.footage.in_play, self.decisions.blended.argmax(1)
@@ -61,7 +64,7 @@ class Explanation:
 
 
 def explain_game(
-    agent: Policy | Run,
+    agent: AgentLike,
     setup: Setup | None = None,
     seed: int = 0,
     *,
@@ -71,6 +74,7 @@ def explain_game(
     last: bool = False,
 ) -> Explanation:
     """Explain `steps` steps from `start`, or up to the loss of life number `death`. `last` is for `Run.actor`."""
+    agent = load(agent)
     if last and not isinstance(agent, Run):
         raise InputError("Only a run has a last checkpoint, and this is a policy.")
     policy, actor = (agent.policy, agent.actor(last)) if isinstance(agent, Run) else (agent, RulesActor(agent))

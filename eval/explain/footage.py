@@ -3,7 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -49,7 +49,7 @@ class Footage:
 
     start: int
     states: Observation
-    frames: list[bytes]
+    frames: list[bytes] = field(repr=False)
     """As PNG."""
     actions: np.ndarray
     points: np.ndarray
@@ -78,10 +78,10 @@ def batches(states: Observation, size: int) -> Iterator[tuple[slice, Observation
 class _Recorder:
     """The actor and the watcher of one game, since the emulator is not always given the action that was chosen."""
 
-    def __init__(self, actor: Actor, window: Window) -> None:
+    def __init__(self, actor: Actor, window: Window, in_play: bool) -> None:
         self.pixels, self._actor, self._window = actor.pixels, actor, window
         self.latest: deque[tuple[Any, ...]] = deque(maxlen=min(window.steps, sys.maxsize))
-        self.deaths, self._chosen, self._steps, self._in_play = 0, 0, count(), False
+        self.deaths, self._chosen, self._steps, self._in_play = 0, 0, count(), in_play
 
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         actions, notes = self._actor.act(observation, chance)
@@ -104,7 +104,7 @@ def film(actor: Actor, setup: Setup, seed: int, window: Window) -> Footage:
     """It is the game that `evaluate` plays with that seed, stopped at the window's end."""
     if not 0 <= seed < seeds.LIMIT:
         raise InputError(f"A seed lies between 0 and {seeds.LIMIT - 1:,}.")
-    recorder = _Recorder(actor, window)
+    recorder = _Recorder(actor, window, in_play=setup.spec.declared)
     (episode,) = play(Match(recorder, setup, [seed], lambda: recorder))
     if not recorder.latest:
         raise InputError(f"The game with seed {seed} has only {episode.steps:,} steps. Start at an earlier one.")
@@ -113,15 +113,17 @@ def film(actor: Actor, setup: Setup, seed: int, window: Window) -> Footage:
     states, *columns = zip(*recorder.latest, strict=True)
     actions, points, scores, in_play, life_lost = map(np.array, columns)
     start = episode.steps - len(states)
-    frames = list(_frames(setup, episode, start))
+    frames = list(_frames(setup, episode, start, actor.pixels))
     return Footage(start, stack(states), frames, actions, points, scores, in_play, life_lost, episode.whole)
 
 
-def _frames(setup: Setup, episode: Episode, start: int) -> Iterator[bytes]:
+def _frames(setup: Setup, episode: Episode, start: int, pixels: bool) -> Iterator[bytes]:
     """From a replay, because only the end of a game tells which steps lead up to a death."""
-    env = setup.make()
+    env, size = setup.make(pixels), setup.spec.size
     env.reset(seed=episode.seed)
     for step, action in enumerate(episode.actions):
         if step >= start:
-            yield png(Image.fromarray(env.render()))
+            frame = Image.fromarray(env.render())
+            # Boxes are laid over the frame, so one of any other shape is stretched to the screen's.
+            yield png(frame if frame.size == size else frame.resize((2 * size[0], 2 * size[1])))
         env.step(action)

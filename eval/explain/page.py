@@ -78,7 +78,10 @@ def _step(explanation: Explanation, wording: Wording, step: int) -> dict[str, An
     footage, decisions, spec = explanation.footage, explanation.decisions, explanation.program.spec
     objects, action = footage.states["objects"][step], int(footage.actions[step])
     slots = np.flatnonzero(objects[:, PRESENT])
-    boxes = [objects[slots][:, [X, Y, W, H]], *(shares[step, slots, None] for shares in explanation.relevance[:2])]
+    boxes = [
+        spec.on_screen(objects[slots])[:, [X, Y, W, H]],
+        *(shares[step, slots, None] for shares in explanation.relevance[:2]),
+    ]
     data = {
         "action": action,
         "headline": wording.headline(step),

@@ -19,6 +19,7 @@ def empty_screen(pixels: np.ndarray) -> np.ndarray:
 def pixel_owners(spec: GameSpec, objects: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """For a stack of that shape [frames, rows, columns], [rows, columns]: the smallest object that passed there."""
     frames, rows, columns = shape
+    objects = spec.on_screen(objects)
     now = objects[:, [X, Y]]
     earlier, reach = now - (frames - 1) * objects[:, [VX, VY]], objects[:, [W, H]] / 2 + _MARGIN
     scale = np.array([columns, rows]) / spec.size

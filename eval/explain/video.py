@@ -114,7 +114,9 @@ def _screen(explanation: Explanation, step: int) -> Image.Image:
     proof = explanation.reasons[step].decisive if explanation.reasons else None
     bound = {slot for condition in proof.conditions for slot in condition.objects} - {THE_SCENE} if proof else set()
     draw = ImageDraw.Draw(screen, "RGBA")
-    for slot, row in enumerate(explanation.footage.states["objects"][step]):
+    spec = explanation.program.spec
+    scale *= frame.width / spec.size[0]
+    for slot, row in enumerate(spec.on_screen(explanation.footage.states["objects"][step])):
         if row[PRESENT]:
             centre, reach = row[[X, Y]] * scale, row[[W, H]] * scale / 2 + 3
             box, fill = [*(centre - reach).tolist(), *(centre + reach).tolist()], (*FOR, int(170 * shares[slot] ** 0.5))

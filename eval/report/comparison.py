@@ -36,6 +36,9 @@ class Comparison:
     weights: list[WeightRow]
     rounds: list[RoundRow]
 
+    def __repr__(self) -> str:
+        return f"<Comparison of {'; '.join(group.label for group in self.members)}>"
+
     def csv_files(self) -> dict[str, str]:
         """By file name. A table without rows is its header alone."""
         kinds = {"groups": GroupRow, "runs": RunRow, "scores": ScoreRow}

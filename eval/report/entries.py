@@ -17,7 +17,7 @@ class AuthoringRound(NamedTuple):
 
     best: str
     digest: str
-    scores: Sequence[int]
+    scores: Sequence[float]
     tried: Sequence[str]
     difference: str
     tokens: int

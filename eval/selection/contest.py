@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import hypot
 from statistics import fmean
 
+from ...agents.games.spec import Score
 from ...agents.play.episodes import Episode
 from ...agents.policy.model import Policy
 from ..scores import standard_error
@@ -35,7 +36,7 @@ class Result:
     won: bool
 
 
-def scores(episodes: Sequence[Episode]) -> list[int]:
+def scores(episodes: Sequence[Episode]) -> list[Score]:
     return [episode.score for episode in episodes]
 
 

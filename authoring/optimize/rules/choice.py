@@ -18,7 +18,7 @@ class Chosen:
     rules: list[str]
     """Its action rules."""
     cost: float
-    final_scores: list[int]
+    final_scores: list[float]
     offered: dict[str, str]
     """Every action rule, by the name that clauses use."""
     outcome: Outcome

@@ -26,7 +26,7 @@ Subset = tuple[int, ...]
 @dataclass
 class Trial:
     subset: Subset
-    scores: list[int] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
     deciding: set[int] = field(default_factory=set)
     """The rules that chose an action in those games. Without the others, the games would have been just the same."""
 
@@ -59,7 +59,7 @@ class Judge:
         self._play(contenders, range(FIRST_GAMES, self._games))
         return trials
 
-    def winner(self) -> tuple[Trial, list[int]]:
+    def winner(self) -> tuple[Trial, list[float]]:
         """The best subset, and its scores on seeds that did not make it a finalist, if there was a final.
 
         The lowest cost is partly luck. So the finalist with the fewest rules wins, unless another beats it afresh.
