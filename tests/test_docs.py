@@ -37,6 +37,7 @@ def test_the_page_on_other_environments_runs_and_training_learns_there(author, m
     Path("cartpole.py").write_text(declaring)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setattr("blendsmith.agents.play.arena.cores", lambda: 1)
     script = corridor.Script()
     monkeypatch.setattr(ModelOptions, "source", lambda *_: script)
     better = corridor.candidate("spin", valuations=valuations.replace("pole.angle", "pole.angle + pole.spin"))

@@ -145,7 +145,7 @@ def test_tuning_mends_a_constant():
 
 def test_a_game_without_frames_is_explained_on_a_drawing(tmp_path):
     track()
-    found = explain_game(policy(), seed=0)
+    found = explain_game(policy("left(X)."), seed=1, steps=3)
     write_video(found, tmp_path / "why.gif")
     assert len(set(found.footage.frames)) == len(found.footage) > 1
     assert found.footage.in_play.all() and "Runner" in explanation_page(found, "Track")

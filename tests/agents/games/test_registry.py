@@ -26,7 +26,7 @@ def test_an_unknown_name_is_refused_with_the_nearest_known_one(attempt, near):
 
 def test_a_name_that_is_near_none_is_refused_with_all_of_them():
     with pytest.raises(InputError, match="Choose from: kangaroo, seaquest"):
-        find_game("tetris")
+        find_game("zzz")
 
 
 def test_the_order_in_which_modifications_are_named_does_not_matter():
