@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
+
+_MAX_KNOWN, _MAX_LENGTH = 300, 100
+"""A file can hold any number of names, of any length, and comparing them is slow."""
 
 
 class BlendsmithError(Exception):
@@ -18,8 +22,8 @@ class InputError(BlendsmithError):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence with the known names that are near `name`, or with all of them when none is."""
-    by_lower = {option.lower(): option for option in known}
-    if near := get_close_matches(name.lower(), by_lower, n=3):
+    by_lower = {option.lower(): option for option in islice(known, _MAX_KNOWN) if len(option) <= _MAX_LENGTH}
+    if near := get_close_matches(name[:_MAX_LENGTH].lower(), by_lower, n=3):
         return f"Did you mean {' or '.join(by_lower[option] for option in near)}?"
     return f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There are none."
 

@@ -2,13 +2,18 @@
 
 import json
 import os
+import tomllib
+from io import StringIO
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from .errors import InputError
+from .typography import retyped
 
+MAX_BYTES = 1_000_000
+_MAX_FAULTS = 10
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -18,21 +23,47 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-def read_text(path: Path, max_bytes: int = 1_000_000) -> str:
+class Unreadable(InputError):
+    """A file's content is not what it should be."""
+
+    def __init__(self, path: Path, message: str, line: int | None = None) -> None:
+        super().__init__(path, message, line)
+        self.path, self.message, self.line = path, message, line
+
+    def __str__(self) -> str:
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {self.message}"
+
+
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    """From UTF-8 or UTF-16, with or without a byte-order mark, and with any line endings."""
     try:
-        if path.stat().st_size > max_bytes:
-            raise InputError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise Unreadable(path, f"This file is larger than the limit of {max_bytes:,} bytes.")
+        return plain_lines(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unreadable(path, "This is not UTF-8 text. Save it as UTF-8.", line) from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def plain_lines(text: str) -> str:
+    return StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(retyped(read_text(path), tomllib.loads))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(path, f"This is not valid TOML: {error}.") from None
 
 
 def describe_invalid(error: ValidationError) -> str:
     return "; ".join(
         f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ").replace("Value error, ", "")
-        for fault in error.errors()
+        for fault in error.errors()[:_MAX_FAULTS]
     )
 
 
@@ -47,15 +78,20 @@ def check_format_version(data: object, supported: int, kind: str) -> None:
         raise InputError(f"A {kind}'s format_version is {supported}, not {version!r}.")
 
 
-def read_record(path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = 1_000_000) -> M:
+def read_record(path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = MAX_BYTES) -> M:
+    text = retyped(read_text(path, max_bytes), json.loads)
     try:
-        data = json.loads(read_text(path, max_bytes))
+        data = json.loads(text)
         check_format_version(data, format_version, kind)
         return model.model_validate(data)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: the {kind} is cut off or not valid JSON: {error.msg}.") from None
+        raise Unreadable(path, f"The {kind} is cut off or not valid JSON: {error.msg}.", error.lineno) from None
     except ValidationError as error:
-        raise InputError(f"{path} is not a {kind}: {describe_invalid(error)}") from None
+        raise Unreadable(path, f"This is not a {kind}: {describe_invalid(error)}") from None
+    except (RecursionError, ValueError):
+        raise Unreadable(path, f"This is not a {kind}: it is nested too deeply, or has an endless number.") from None
+    except InputError as error:
+        raise Unreadable(path, str(error)) from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -8,6 +8,7 @@ from .files import Record
 META_FILE = "policy.json"
 RULES_FILE = "rules.pl"
 VALUATIONS_FILE = "valuations.py"
+MAX_PROBLEMS = 500
 
 
 class Problem(Record):
@@ -29,7 +30,7 @@ class PolicyError(InputError):
 
 
 class Problems(list[Problem]):
-    """Collects the problems of one file, so that all are reported at once."""
+    """Collects the problems of one file, so that all are reported at once. Too many end the reading."""
 
     def __init__(self, file: str) -> None:
         super().__init__()
@@ -37,3 +38,7 @@ class Problems(list[Problem]):
 
     def add(self, line: int, message: str) -> None:
         self.append(Problem(file=self.file, line=line, message=message))
+        if len(self) >= MAX_PROBLEMS:
+            raise PolicyError(
+                [*self, Problem(file=self.file, line=line, message="Reading stopped here. Fix these first.")]
+            )

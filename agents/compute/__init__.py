@@ -1,1 +1,1 @@
-"""Graphs of batched array operations, run by NumPy to play and by torch to differentiate."""
+"""Graphs of batched array operations, run by a compiled kernel to play and by torch to differentiate."""

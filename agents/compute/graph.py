@@ -14,7 +14,7 @@ import numpy as np
 
 from .kernel import Op, operate
 
-MAX_NODES = 100_000
+MAX_NODES = 150_000
 MAX_CELLS = 5_000_000
 """Numbers computed per state, over all nodes."""
 
@@ -48,14 +48,13 @@ class Node:
 def joint_shape(shapes: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
     listed = list(shapes)
     rank = max(map(len, listed))
-    if rank > 16:
-        raise TooLarge("it binds more than 16 objects at once")
     return tuple(map(max, zip(*((1,) * (rank - len(shape)) + shape for shape in listed), strict=True)))
 
 
 class Graph:
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
+        self._applied: dict[Hashable, Node] = {}
         self.cells = 0
 
     def node(self, op: str, args: Sequence[Node], kind: Kind, shape: tuple[int, ...], value: Any = None) -> Node:
@@ -84,7 +83,12 @@ class Graph:
         return self.node("constant", (), kind, (), np.array(value, bool if kind is Kind.CRISP else np.float64))
 
     def apply(self, op: str, kind: Kind, *args: Node) -> Node:
-        """An operation on each element."""
+        """An operation on each element. Inlined calls ask for the same ones many times."""
+        if (key := (op, kind, args)) not in self._applied:
+            self._applied[key] = self._apply(op, kind, args)
+        return self._applied[key]
+
+    def _apply(self, op: str, kind: Kind, args: Sequence[Node]) -> Node:
         if all(arg.op == "constant" for arg in args):
             with np.errstate(all="ignore"):
                 return self.constant(operate(Op[op.upper()], *(np.float64(arg.value) for arg in args)), kind)

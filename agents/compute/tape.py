@@ -12,7 +12,7 @@ from .graph import Node
 @dataclass(frozen=True)
 class Backend:
     ops: Mapping[str, Callable[..., Any]]
-    constant: Callable[[Any], Any] = lambda value: value
+    constant: Callable[[Any], Any]
 
 
 @dataclass(frozen=True, eq=False)

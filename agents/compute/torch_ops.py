@@ -63,7 +63,7 @@ OPS: dict[str, Callable[..., Any]] = {
     "power": _power,
     "negative": torch.neg,
     "abs": torch.abs,
-    "sqrt": lambda x: _guarded(x > 0, torch.sqrt, x),
+    "sqrt": lambda x: _guarded(~(x <= 0), torch.sqrt, x),
     "hypot": lambda a, b: _guarded((a != 0) | (b != 0), a.hypot, b),
     "sigmoid": torch.sigmoid,
     "unit": lambda x: torch.nan_to_num(x).clamp(0, 1),

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..games.spec import GameSpec
-from .graph import Graph, Kind, Node, joint_shape
+from .graph import Graph, Kind, Node, TooLarge, joint_shape
 
+MAX_AXES = 16
 SCENE = "Scene"
 Type = frozenset[str]
 """A set of categories, or `SCENE` alone."""
@@ -57,13 +58,15 @@ class World:
         self._scene_row = len(spec.slot_categories) * len(spec.columns)
         self._zero_row = self._scene_row + len(spec.scene_columns)
         self.state = self.graph.input("state", shape=(self._zero_row + 2,))
+        self._bound: dict[tuple[Table, tuple[Variable, ...]], Node] = {}
 
     def variables(self, types: Iterable[Type], first_axis: int = 0) -> tuple[Variable, ...]:
         found, axis = [], first_axis
         for type_ in types:
             slots = self.spec.slots(type_)
             found.append(Variable(type_, slots, axis if len(slots) > 1 else None))
-            axis += len(slots) > 1
+            if (axis := axis + (len(slots) > 1)) > MAX_AXES:
+                raise TooLarge(f"it binds more than {MAX_AXES} objects at once")
         return tuple(found)
 
     def column(self, variable: Variable, name: str) -> Node:
@@ -89,8 +92,11 @@ class World:
 
     def bind(self, table: Table, arguments: Sequence[Variable]) -> Node:
         """The table's entries for other variables; zero for an object that the table does not cover."""
-        if tuple(arguments) == table.variables:
-            return table.node
+        if (key := (table, tuple(arguments))) not in self._bound:
+            self._bound[key] = table.node if key[1] == table.variables else self._entries(*key)
+        return self._bound[key]
+
+    def _entries(self, table: Table, arguments: Sequence[Variable]) -> Node:
         pairs = [(own, given) for own, given in zip(table.variables, arguments, strict=True) if own.slots]
         self.graph.reserve(joint_shape([(), *(given.slot_numbers.shape for _, given in pairs)]))
         index, covered = np.array(0), [np.array(True)]

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from ..problems import Problems
 from ..rules.syntax import parse_rules
-from ..valuations.module import assigned
+from ..valuations.source import assigned, parse, top_level
 
 WEIGHT = "weight@"
 """With a rule's place in the file, counted from 1, the name of its weight."""
 
 
 def _constants(valuations: str) -> Iterator[tuple[str, float, ast.expr]]:
-    for name, expression in filter(None, map(assigned, ast.parse(valuations).body)):
+    for name, expression in filter(None, map(assigned, top_level(parse(valuations)))):
         negative = isinstance(expression, ast.UnaryOp) and isinstance(expression.op, ast.USub)
         literal = expression.operand if isinstance(expression, ast.UnaryOp) and negative else expression
         if isinstance(literal, ast.Constant) and type(literal.value) in (int, float):

@@ -11,6 +11,7 @@ from ..compute.graph import Kind, Node, TooLarge
 from ..compute.machine import Machine
 from ..compute.tape import frontier
 from ..compute.world import World, state_blocks
+from ..files import MAX_BYTES
 from ..games.spec import GameSpec, Observation
 from ..problems import RULES_FILE, VALUATIONS_FILE, PolicyError, Problems
 from ..rules.analysis import BLENDING, analyse
@@ -31,6 +32,10 @@ class Program:
     def __init__(self, spec: GameSpec, rules: str, valuations: str) -> None:
         self.spec, self.world = spec, World(spec)
         in_rules, in_valuations = Problems(RULES_FILE), Problems(VALUATIONS_FILE)
+        for text, problems in ((rules, in_rules), (valuations, in_valuations)):
+            if len(text.encode(errors="replace")) > MAX_BYTES:
+                problems.add(1, f"This file is larger than the limit of {MAX_BYTES:,} bytes.")
+                raise PolicyError(problems)
         module = read_module(valuations, spec, in_valuations)
         self.valuations = compile_valuations(module, self.world, in_valuations) if module else {}
         self.rules = parse_rules(rules, in_rules)

@@ -1,14 +1,14 @@
-"""What each rule decides, in which order predicates are derived, and what each variable ranges over."""
+"""What each rule decides, whether its names are sound, and what each variable ranges over."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 
 from ..compute.world import SCENE_TYPE, Type
 from ..errors import suggestion
 from ..games.spec import GameSpec
 from ..problems import Problems
+from .strata import stratify
 from .syntax import Rule
 
 BLENDING = ("neural", "logic")
@@ -46,7 +46,7 @@ def analyse(rules: Sequence[Rule], valuations: Signatures | None, spec: GameSpec
         if rule not in targets:
             definitions[rule.head.predicate].append(rule)
     signatures = {name: types for name, types in (valuations or {}).items() if types is not None}
-    analysis = Analysis(targets, dict(definitions), _strata(definitions, problems), signatures, {})
+    analysis = Analysis(targets, dict(definitions), stratify(definitions, problems), signatures, {})
     _check_targets(targets, spec, problems)
     if whole:
         _check_use(rules, analysis, spec, problems)
@@ -112,43 +112,23 @@ def _check_names(
                 problems.add(rule.line, f"{name} is neither a function nor a rule's head. {suggestion(name, arities)}")
 
 
-def _strata(definitions: Mapping[str, list[Rule]], problems: Problems) -> list[list[str]]:
-    needs = {
-        name: {atom.predicate for rule in rules for atom in rule.atoms} & definitions.keys()
-        for name, rules in definitions.items()
-    }
-    reach = {}
-    for name in needs:
-        reach[name], fresh = {name}, needs[name]
-        while fresh:
-            reach[name] |= fresh
-            fresh = {further for each in fresh for further in needs[each]} - reach[name]
-    group = {name: tuple(sorted(other for other in reach[name] if name in reach[other])) for name in needs}
-    for name, rules in definitions.items():
-        for rule in rules:
-            for atom in rule.atoms:
-                if atom.negated and atom.predicate in group[name]:
-                    problems.add(rule.line, f"{name} depends on its own negation, through `{atom}`. Break the cycle.")
-    order = {
-        members: sorted({group[need] for name in members for need in needs[name]} - {members})
-        for members in group.values()
-    }
-    return [list(members) for members in TopologicalSorter(order).static_order()]
-
-
 def _infer_types(analysis: Analysis, valuations: Signatures, problems: Problems) -> None:
     signatures, sound = analysis.signatures, not problems and None not in valuations.values()
     for stratum in analysis.strata:
         rules = [rule for name in stratum if name not in valuations for rule in analysis.definitions[name]]
         signatures |= {rule.head.predicate: (frozenset(),) * len(rule.head.variables) for rule in rules}
-        grown = True
-        while grown:
-            grown = False
-            for rule in rules:
-                types, known = _variable_types(rule, analysis, Problems("")), signatures[rule.head.predicate]
-                wider = tuple(old | types[name] for old, name in zip(known, rule.head.variables, strict=False))
-                if len(wider) == len(known) and wider != known:
-                    signatures[rule.head.predicate], grown = wider, True
+        users = defaultdict(list)
+        for rule in rules:
+            for atom in rule.atoms:
+                users[atom.predicate].append(rule)
+        pending = dict.fromkeys(reversed(rules))
+        while pending:
+            rule, _ = pending.popitem()
+            types, known = _variable_types(rule, analysis, Problems(problems.file)), signatures[rule.head.predicate]
+            wider = tuple(old | types[name] for old, name in zip(known, rule.head.variables, strict=False))
+            if len(wider) == len(known) and wider != known:
+                signatures[rule.head.predicate] = wider
+                pending |= dict.fromkeys(users[rule.head.predicate])
     before = len(problems)
     for rule in [*(rule for rules in analysis.definitions.values() for rule in rules), *analysis.targets]:
         analysis.types[rule] = _variable_types(rule, analysis, problems)

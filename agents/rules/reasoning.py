@@ -27,7 +27,7 @@ class Reasoning:
         """Add the tables of derived predicates that need only each other and those already there."""
         definitions, graph = self.analysis.definitions, self.graph
         heads = {name: self.world.variables(self.analysis.signatures[name]) for name in stratum}
-        if not any(atom.predicate in stratum for name in stratum for rule in definitions[name] for atom in rule.atoms):
+        if not any(atom.predicate in heads for name in stratum for rule in definitions[name] for atom in rule.atoms):
             self.tables |= {name: Table(self._head(name, heads[name]), heads[name]) for name in stratum}
             return
         nothing = [graph.combine("multiply", [self.world.present(heads[name]), graph.constant(0)]) for name in stratum]

@@ -9,8 +9,11 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from ..problems import Problems
+from ..typography import INVISIBLE, MARKS
 
 MAX_RULES = 5_000
+MAX_TERMS = 1_000
+"""Literals and arguments in one rule."""
 _GRAMMAR = r"""
     start: [WEIGHT ":"?] atom [":-" literal ("," literal)*] "."
     ?literal: atom | negation | different
@@ -38,7 +41,7 @@ class Literal:
         return "not " * self.negated + self.predicate + (f"({shown})" if shown else "")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     head: Literal
     body: tuple[Literal, ...]
@@ -84,14 +87,19 @@ def _parser() -> Lark:
 
 
 def parse_rules(text: str, problems: Problems) -> list[Rule]:
-    # Blanking the comments keeps every offset.
-    code = re.sub(r"%.*", lambda comment: " " * len(comment[0]), text)
+    # Every offset is kept.
+    code = re.sub(r"%.*", lambda comment: " " * len(comment[0]), text).translate(
+        MARKS | dict.fromkeys(map(ord, INVISIBLE), " ")
+    )
     rules, line, counted, build = [], 1, 0, _Build()
     for number, clause in enumerate(_CLAUSE.finditer(code)):
         line, counted = line + code.count("\n", counted, clause.start()), clause.start()
         if number == MAX_RULES:
             problems.add(line, f"A policy may have at most {MAX_RULES:,} rules.")
             return []
+        if clause[0].count(",") > MAX_TERMS:
+            problems.add(line, f"A rule may have at most {MAX_TERMS:,} literals and arguments. Is a full stop missing?")
+            continue
         try:
             weight, head, *body = build.transform(_parser().parse(clause[0]))
         except (UnexpectedCharacters, UnexpectedToken) as error:

@@ -2,15 +2,15 @@
 
 import ast
 import re
-import warnings
 from dataclasses import dataclass, field
 
 from ..compute.world import SCENE, SCENE_TYPE, Type
 from ..errors import suggestion
 from ..games.spec import GameSpec
 from ..problems import Problems
+from .builtins import MATH_CONSTANTS, MATH_FUNCTIONS
+from .source import assigned, parse_python, top_level
 
-MATH_NAMES = ("hypot", "sqrt")
 _CONSTANT = re.compile(r"_*[A-Z][A-Z0-9_]*")
 
 
@@ -20,33 +20,17 @@ class Module:
     functions: dict[str, ast.FunctionDef] = field(default_factory=dict)
     signatures: dict[str, tuple[Type, ...] | None] = field(default_factory=dict)
     """Of the predicates, which are the functions that are not helpers. None where it is faulty."""
-
-
-def parse_python(text: str, problems: Problems) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except SyntaxError as error:
-        problems.add(error.lineno or 1, f"This is not valid Python: {error.msg}.")
-    except (RecursionError, MemoryError, ValueError):
-        problems.add(1, "This cannot be parsed: it is nested too deeply, or is not text.")
-    return None
-
-
-def assigned(statement: ast.stmt) -> tuple[str, ast.expr] | None:
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)], value=value):
-            return name, value
-        case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
-            return name, value
-    return None
+    imported: dict[str, str] = field(default_factory=lambda: {"math": "math"})
+    """What each imported name stands for, such as `math` or `math.pi`."""
 
 
 def read_module(text: str, spec: GameSpec, problems: Problems) -> Module | None:
     if (tree := parse_python(text, problems)) is None:
         return None
     module = Module()
-    for statement in tree.body:
+    for node in filter(harmless_import, ast.walk(tree)):
+        module.imported.update(_imported(node))
+    for statement in top_level(tree):
         if isinstance(statement, ast.FunctionDef):
             _add_function(module, statement, spec, problems)
         elif constant := assigned(statement):
@@ -57,18 +41,32 @@ def read_module(text: str, spec: GameSpec, problems: Problems) -> Module | None:
                 problems.add(statement.lineno, f"{name} is set twice. Remove one.")
             module.constants[name] = value
         elif isinstance(statement, ast.Import | ast.ImportFrom):
-            if not _harmless_import(statement):
+            if not harmless_import(statement):
                 problems.add(statement.lineno, "Remove this import: categories and functions need none.")
         elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
             problems.add(statement.lineno, "Only functions and constants (NAME = 1.5) may stand at the top level.")
     return module
 
 
-def _harmless_import(statement: ast.Import | ast.ImportFrom) -> bool:
-    names = {alias.asname or alias.name for alias in statement.names} | {alias.name for alias in statement.names}
-    if isinstance(statement, ast.Import):
-        return names == {"math"}
-    return names <= {"math": {*MATH_NAMES}, "__future__": {"annotations"}}.get(statement.module or "", set())
+def harmless_import(node: ast.AST) -> bool:
+    if isinstance(node, ast.Import):
+        return all(alias.name in ("math", "typing") for alias in node.names)
+    return isinstance(node, ast.ImportFrom) and node.module in ("math", "typing", "__future__")
+
+
+def _imported(node: ast.AST) -> dict[str, str]:
+    match node:
+        case ast.Import(names=aliases):
+            return {alias.asname or alias.name: alias.name for alias in aliases}
+        case ast.ImportFrom(module="math", names=[ast.alias(name="*")]):
+            return {name: f"math.{name}" for name in (*MATH_CONSTANTS, *MATH_FUNCTIONS)}
+        case ast.ImportFrom(module="math", names=aliases):
+            return {alias.asname or alias.name: f"math.{alias.name}" for alias in aliases}
+    return {}
+
+
+def no_category(name: str, spec: GameSpec, known: list[str]) -> str:
+    return f"{name} is not a category of the policy's game, {spec.name}. {suggestion(name, known)}"
 
 
 def _add_function(module: Module, function: ast.FunctionDef, spec: GameSpec, problems: Problems) -> None:
@@ -92,7 +90,7 @@ def _parameter_type(parameter: ast.arg, function: str, spec: GameSpec, problems:
     if not names or {"float", "int", "bool"} & {*names}:
         message = f"Annotate {parameter.arg} with a category or Scene, or make {function} a helper: _{function}."
     elif strange:
-        message = f"{strange[0]} is not a category of this game. {suggestion(strange[0], known)}"
+        message = no_category(strange[0], spec, known)
     elif SCENE in names and frozenset(names) != SCENE_TYPE:
         message = f"{parameter.arg} cannot be both the Scene and an object."
     else:
@@ -102,7 +100,7 @@ def _parameter_type(parameter: ast.arg, function: str, spec: GameSpec, problems:
 
 
 def type_names(annotation: ast.expr | None) -> list[str]:
-    """The names in `A` or `A | B`; none if it is anything else."""
+    """The names in `A`, `A | B` or `Union[A, B]`; none if it is anything else."""
     pending, names = [annotation], []
     while pending:
         match pending.pop():
@@ -112,6 +110,8 @@ def type_names(annotation: ast.expr | None) -> list[str]:
                 names.extend(part.strip() for part in quoted.split("|"))
             case ast.BinOp(left=left, op=ast.BitOr(), right=right):
                 pending += [right, left]
+            case ast.Subscript(value=ast.Name(id="Union") | ast.Attribute(attr="Union"), slice=ast.Tuple(elts=members)):
+                pending += reversed(members)
             case _:
                 return []
     return names

@@ -1,6 +1,7 @@
 """What an expression can stand for while it is compiled, and the operators on those values."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -63,6 +64,31 @@ class Generator:
 Value = Node | Variable | Action | Objects | Generator | Faulty | tuple["Value", ...]
 
 
+def parts(value: Value) -> Iterator[Value]:
+    """The value, and all that it is made of."""
+    pending = [value]
+    while pending:
+        yield (part := pending.pop())
+        match part:
+            case tuple():
+                pending += part
+            case Generator():
+                pending += (each for term in part.terms for each in (term.value, term.mask))
+            case Action():
+                pending.append(part.index)
+
+
+def axes_in_use(value: Value) -> int:
+    """The first axis that no part of the value needs."""
+    return max(map(_axes, parts(value)))
+
+
+def _axes(part: Value) -> int:
+    if isinstance(part, Variable) and part.axis is not None:
+        return part.axis + 1
+    return len(part.shape) if isinstance(part, Node) else 0
+
+
 def expected(what: str, value: Value) -> Fault:
     match value:
         case Faulty():
@@ -91,6 +117,10 @@ class Operators:
 
     def number(self, value: Value) -> Node:
         return self.graph.real(scalar(value))
+
+    def compute(self, op: str, *operands: Node | float) -> Node:
+        nodes = (each if isinstance(each, Node) else self.graph.constant(each) for each in operands)
+        return self.graph.apply(op, Kind.NUMBER, *nodes)
 
     def truth(self, value: Value) -> Node:
         node = scalar(value)
@@ -128,8 +158,8 @@ class Operators:
                 raise Fault(f"{category.name} has no field {name}. {suggestion(name, known)}")
         if name in EDGES:
             centre, size, half = EDGES[name]
-            offset = self.graph.apply("multiply", Kind.NUMBER, world.column(owner, size), self.graph.constant(half))
-            return self.graph.apply("add", Kind.NUMBER, world.column(owner, centre), offset)
+            offset = self.compute("multiply", world.column(owner, size), half)
+            return self.compute("add", world.column(owner, centre), offset)
         return world.flag(world.column(owner, name)) if name in spec.truths else world.column(owner, name)
 
     def arithmetic(self, operator: ast.operator, left: Value, right: Value) -> Node:
@@ -142,7 +172,7 @@ class Operators:
             return self.graph.negate(b)
         if op == "divide" and b.op == "constant" and b.value != 0:
             op = "scale_down"
-        return self.graph.apply(op, Kind.NUMBER, self.number(a), self.number(b))
+        return self.compute(op, self.number(a), self.number(b))
 
     def compare(self, operator: ast.cmpop, left: Value, right: Value) -> Node:
         match operator:

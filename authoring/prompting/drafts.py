@@ -9,7 +9,7 @@ from difflib import unified_diff
 from ...agents.files import Record
 from ...agents.policy.numbers import write_numbers
 from ...agents.problems import RULES_FILE, VALUATIONS_FILE
-from ...agents.valuations.module import assigned
+from ...agents.valuations.source import assigned, top_level, written
 from .replies import Files, parse_block
 
 
@@ -52,10 +52,18 @@ class _Part:
 
 def _parts(code: str) -> dict[str, _Part]:
     lines, parts, done = code.split("\n"), {}, 0
-    for statement in parse_block(code).body:
+    tree = parse_block(code)
+    whole = set(tree.body)
+    for statement in top_level(tree):
         is_function = isinstance(statement, ast.FunctionDef)
         name = statement.name if is_function else (assigned(statement) or [None])[0]
-        text, done = "\n".join(lines[done : statement.end_lineno]), statement.end_lineno or done
+        # Each constant of `A, B = 1, 2` gets its own line, so that it can be replaced alone.
+        own = (
+            lines[done : statement.end_lineno]
+            if statement in whole
+            else [*lines[done : statement.lineno - 1], written(statement)]
+        )
+        text, done = "\n".join(own), statement.end_lineno or done
         uses = tuple(node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
         parts[name or text.strip()] = _Part(re.sub(r"^\n+", "\n", text), is_function, name is not None, uses)
     return parts

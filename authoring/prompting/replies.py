@@ -2,18 +2,25 @@
 
 import ast
 import re
+from contextlib import suppress
 from math import isfinite
 from textwrap import dedent
 
-from ...agents.files import Record
-from ...agents.problems import Problems
-from ...agents.valuations.module import parse_python
+from ...agents.files import MAX_BYTES, Record
+from ...agents.problems import PolicyError, Problems
+from ...agents.rules.syntax import parse_rules
+from ...agents.typography import MARKS, SPACES
+from ...agents.valuations.source import parse_python, retyped_python, written
 
 MAX_NOTES = 2_000
-_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*([^\s`]*)[^\n`]*\n(.*?)^[ \t]*\1[ \t]*$", re.M | re.S)
+MAX_FENCES = 100
+_FENCE_LINE = re.compile(r"^[ \t]*(?:```|~~~)", re.M)
+_DEFINITION = re.compile(r"^[ \t]*def \w+\(", re.M)
+_LANGUAGES = {"prolog": "prolog", "pl": "prolog", "python": "python", "py": "python"}
+_FENCE = re.compile(r"^[ \t]*(```++|~~~++)[ \t]*+([^\s`]*+)[^\n`]*+\n(.*?)^[ \t]*\1[ \t]*$", re.M | re.S)
 _CANDIDATE = re.compile(r"^[ \t]*(?:#+[ \t]*\**|\*\*)candidate\b[ \t]*\d*[ \t]*[:.\u2013\u2014-]?(.*)$", re.M | re.I)
 _NOTES = re.compile(r"^[ \t]*(?:#+[ \t]*\**|\*\*)notes\b[:*]*", re.M | re.I)
-_OPTION = re.compile(r"^[-*` \t]*(base|sweep|tune|pursue)[*`]*:[*` \t]*(.*?)[*`. \t]*$", re.M | re.I)
+_OPTION = re.compile(r"^[-*` \t]*(base|sweep|tune|pursue)[*`]*:[*` \t]*(.*)$", re.M | re.I)
 
 
 class UnusableReply(Exception):
@@ -55,19 +62,46 @@ def without_thinking(reply: str) -> str:
     return "\n".join(line.rstrip() for line in reply.rpartition("</think>")[2].splitlines()).strip("\n")
 
 
+def _markdown(reply: str) -> str:
+    """The answer as the prompts ask for it: its code in fences, and no fence around the whole."""
+    text = without_thinking(reply)
+    if len(text) > MAX_BYTES or len(_FENCE_LINE.findall(text)) > MAX_FENCES:
+        raise UnusableReply(
+            f"The reply is over the limit of {MAX_BYTES:,} characters or {MAX_FENCES // 2} code blocks."
+        )
+    first = _FENCE.search(text)
+    if first and first[2].lower() in ("", "markdown", "md", "text") and _FENCE_LINE.search(first[3]):
+        inside, _, after = text[first.start(3) :].rpartition(first[1])
+        return text[: first.start()] + inside + after
+    return f"```\n{text}\n```" if not _FENCE_LINE.search(text) and _is_code(text) else text
+
+
+def _is_code(text: str) -> bool:
+    """The copy button of a chat window's code block leaves the fences out."""
+    problems = Problems("")
+    with suppress(PolicyError):
+        if _DEFINITION.search(text):
+            return parse_python(retyped_python(dedent(text)), problems) is not None
+        return ":-" in text and bool(parse_rules(text, problems)) and not problems
+    return False
+
+
 def _prose(text: str) -> str:
     """The text with its code blanked, at the same offsets."""
-    return _FENCE.sub(lambda block: " " * len(block[0]), text)
+    return _FENCE.sub(lambda block: " " * len(block[0]), text).translate(SPACES)
 
 
 def read_files(reply: str) -> Files:
+    return _files(_markdown(reply))
+
+
+def _files(text: str) -> Files:
     blocks: dict[str, list[str]] = {"prolog": [], "python": []}
-    for _, label, code in _FENCE.findall(without_thinking(reply)):
-        language = {"pl": "prolog", "py": "python"}.get(label.lower(), label.lower())
-        if language not in blocks:
-            language = "python" if re.search(r"^\s*def \w+\(", code, re.M) else "prolog" if ":-" in code else ""
-        if language:
-            blocks[language].append(dedent(code).strip("\n") + "\n")
+    for _, label, code in _FENCE.findall(text):
+        guess = "python" if _DEFINITION.search(code) else "prolog" if ":-" in code else None
+        if language := _LANGUAGES.get(label.lower(), guess):
+            code = dedent(code).strip("\n") + "\n"
+            blocks[language].append(retyped_python(code) if language == "python" else code)
     if repeated := [language for language, found in blocks.items() if len(found) > 1]:
         raise UnusableReply(
             f"There are several {repeated[0]} code blocks where one is expected. Give only the final one."
@@ -91,7 +125,7 @@ def parse_block(code: str) -> ast.Module:
 def read_predicates(reply: str) -> list[Predicate]:
     functions = parse_block(required(read_files(reply).valuations, "python")).body
     found = [
-        Predicate(name=each.name, parameters=ast.unparse(each.args), description=ast.get_docstring(each) or "")
+        Predicate(name=each.name, parameters=written(each.args), description=ast.get_docstring(each) or "")
         for each in functions
         if isinstance(each, ast.FunctionDef) and not each.name.startswith("_")
     ]
@@ -101,7 +135,7 @@ def read_predicates(reply: str) -> list[Predicate]:
 
 
 def read_revision(reply: str) -> Revision:
-    text = without_thinking(reply)
+    text = _markdown(reply)
     prose = _prose(text)
     headings = list(_CANDIDATE.finditer(prose))
     notes = _NOTES.search(prose, headings[-1].end() if headings else 0)
@@ -114,11 +148,11 @@ def read_revision(reply: str) -> Revision:
 
 
 def _candidate(title: str, text: str) -> Candidate:
-    options = [(key.lower(), value) for key, value in _OPTION.findall(_prose(text))]
+    options = [(key.lower(), value.rstrip("*`. \t")) for key, value in _OPTION.findall(_prose(text))]
     single = dict(options)
     candidate = Candidate(
         title=title or "untitled",
-        files=read_files(text),
+        files=_files(text),
         base=single.get("base"),
         sweeps=dict(_sweep(value) for key, value in options if key == "sweep"),
         tune=tuple(dict.fromkeys(re.findall(r"\w+", single.get("tune", "")))),
@@ -132,7 +166,7 @@ def _candidate(title: str, text: str) -> Candidate:
 def _sweep(text: str) -> tuple[str, tuple[float, ...]]:
     name, _, listed = text.partition("=")
     try:
-        if all(map(isfinite, values := tuple(float(value) for value in listed.split(",")))):
+        if all(map(isfinite, values := tuple(float(value) for value in listed.translate(MARKS).split(",")))):
             return name.strip(), values
     except ValueError:
         pass

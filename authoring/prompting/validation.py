@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...agents.policy.model import Policy, PolicyMeta
 from ...agents.problems import RULES_FILE, VALUATIONS_FILE, PolicyError, Problem
+from ...agents.valuations.source import parse
 from ...eval.samples import dry_run, ever_acts
 from .drafts import Draft
 from .templates import LIMITS
@@ -58,8 +59,9 @@ def _unreadable(draft: Draft, given: Draft) -> Iterator[str]:
     for line in draft.valuations.splitlines():
         if len(line) > LIMITS.width and line not in given.valuations:
             yield f"The line `{line.strip()[:40]}...` has {len(line)} characters, and the limit is {LIMITS.width}."
-    for function in ast.parse(draft.valuations).body:
-        source = ast.get_source_segment(draft.valuations, function) or ""
+    lines = draft.valuations.split("\n")
+    for function in parse(draft.valuations).body:
+        source = "\n".join(lines[function.lineno - 1 : function.end_lineno])
         if isinstance(function, ast.FunctionDef) and source not in given.valuations:
             if (length := len(source.splitlines())) > LIMITS.function_lines:
                 yield f"{function.name} has {length} lines, and the limit is {LIMITS.function_lines}."

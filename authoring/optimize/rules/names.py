@@ -10,7 +10,7 @@ from itertools import count, pairwise
 
 from ....agents.policy.model import Policy
 from ....agents.rules.analysis import target_of
-from ....agents.valuations.module import assigned
+from ....agents.valuations.source import assigned, parse, top_level
 
 
 def reachable(names: Iterable[str], uses: Mapping[str, set[str]]) -> set[str]:
@@ -41,7 +41,7 @@ def without_clashes(policies: Sequence[Policy]) -> list[Policy]:
 def _meanings(policy: Policy) -> dict[str, frozenset[str]]:
     """Of each function, constant and derived predicate: its definition, with those of all that it uses."""
     texts, uses = defaultdict[str, str](str), defaultdict[str, set[str]](set)
-    for statement in ast.parse(policy.valuations).body:
+    for statement in top_level(parse(policy.valuations)):
         if name := statement.name if isinstance(statement, ast.FunctionDef) else (assigned(statement) or [""])[0]:
             texts[name] += ast.dump(statement)
             uses[name] |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}

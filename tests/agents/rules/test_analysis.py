@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support.toy import SPEC, problems_of
 
 from blendsmith.agents.policy.program import Program
@@ -53,35 +51,3 @@ def test_a_head_of_two_arguments_is_derived_whatever_its_name():
     assert Program(SPEC, "left_of(P, E) :- close(P, E). upright_a(X) :- left_of(P, E).", VALUATIONS).actions == [
         "upright"
     ]
-
-
-def test_too_many_rules_or_bindings_are_refused():
-    assert "at most" in problems_of("up(X).\n" * 5001, "")[0].message
-    names = [f"V{number}" for number in range(16)]
-    wide = f"wide({', '.join(names)})"
-    rules = f"{wide} :- {', '.join(f'close(P, {name})' for name in names)}. up(X) :- {wide}."
-    assert "too large" in problems_of(rules, VALUATIONS)[0].message
-
-
-WORDS = [
-    "up(X)",
-    "a(C)",
-    "a(X)",
-    "a",
-    "b(C, E)",
-    "close(P, E)",
-    "shiny(C)",
-    "shiny(_)",
-    "not ",
-    "C != E",
-    "0.5 ",
-    "%",
-    "\n",
-]
-
-
-@settings(max_examples=400)
-@given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([" :- ", ", ", ". ", ". ", ""])), max_size=9))
-def test_any_text_gives_a_program_or_located_problems(pieces):
-    text = "".join(word + glue for word, glue in pieces)
-    assert all(1 <= problem.line <= text.count("\n") + 1 for problem in problems_of(text, VALUATIONS))

@@ -6,86 +6,11 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.random_valuations import HEAD, RULE, random_file
 from support.toy import SPEC, one_state, problems_of, python_scene, random_states
 
 from blendsmith.agents.policy.program import Program
 from blendsmith.agents.policy.reasoner import Reasoner
-
-RULE = "up(X) :- f(X, A, B)."
-HEAD = "def f(scene: Scene, a: Player | Enemy, b: Coin | Enemy):\n"
-FIELDS = ["x", "y", "left", "right", "top", "bottom", "w", "dx", "vy", "facing", "value"]
-TYPES = ["Player", "Enemy", "Coin | Enemy", "Arrow | Player"]
-
-
-def random_number(rng, things, depth):
-    if depth <= 0:
-        field = f"{rng.choice(things)}.{rng.choice(FIELDS)}"
-        return rng.choice([field, field, field, "0", "1", "-2", "1.5", "LIMIT", "n", "scene.level"])
-    number, truth = (lambda: random_number(rng, things, depth - 1)), (lambda: random_truth(rng, things, depth - 1))
-    return rng.choice(
-        [
-            lambda: f"({number()} {rng.choice('+-*')} {number()})",
-            lambda: f"({number()} {rng.choice(['/', '//', '%'])} {rng.choice([2, -4, 0.5])})",
-            lambda: f"({number()} / (abs({number()}) + 1) > 0.25)",
-            lambda: f"(-{number()} ** 2)",
-            lambda: f"{rng.choice(['min', 'max'])}({number()}, {number()}, {number()})",
-            lambda: f"clamp({number()}, -1, 2)",
-            lambda: f"({number()} if {truth()} else {number()})",
-            lambda: f"({truth()} + {truth()})",
-            lambda: f"_spread(scene, {rng.choice(things)}, {number()})",
-            lambda: f"len(scene.all({rng.choice(TYPES)}))",
-            lambda: f"sum({random_generator(rng, things, depth, random_number)})",
-            lambda: f"{rng.choice(['min', 'max'])}(({random_generator(rng, things, depth, random_number)}), default=n)",
-        ]
-    )()
-
-
-def random_generator(rng, things, depth, element):
-    names = [f"o{len(things) + more}" for more in range(rng.choice([1, 1, 2]))]
-    loops = " ".join(f"for {name} in scene.all({rng.choice(TYPES)})" for name in names)
-    loops += " for n in (1, -3)" * (rng.random() < 0.2)
-    loops += f" if {random_truth(rng, things + names, 0)}" * rng.choice([0, 1])
-    return f"{element(rng, things + names, depth - 1)} {loops}"
-
-
-def random_truth(rng, things, depth):
-    number, truth = (lambda: random_number(rng, things, depth - 1)), (lambda: random_truth(rng, things, depth - 1))
-    simple = [
-        lambda: f"({number()} {rng.choice(['<', '<=', '>', '>=', '==', '!='])} {number()})",
-        lambda: f"({number()} < {number()} <= {number()})",
-        lambda: f"(hypot({number()}, {number()}) < 2.3 + sqrt(abs({number()})))",
-        lambda: f"({rng.choice(things)} is not {rng.choice(things)})",
-        lambda: rng.choice(
-            ["True", "False", "(scene.last_action == 'fire')", "(scene.last_action not in ('up', 'noop'))"]
-        ),
-    ]
-    compound = [
-        lambda: f"({truth()} {rng.choice(['and', 'or'])} {truth()})",
-        lambda: f"(not {truth()})",
-        lambda: f"({truth()} if {truth()} else {truth()})",
-        lambda: f"{rng.choice(['any', 'all'])}({random_generator(rng, things, depth, random_truth)})",
-    ]
-    return rng.choice(simple + compound * (depth > 0))()
-
-
-def random_file(rng):
-    number, truth = (lambda: random_number(rng, ["a", "b"], 2)), (lambda: random_truth(rng, ["a", "b"], 2))
-    return f"""
-LIMIT = 2.5
-def _spread(scene, thing, offset):
-    return sum(abs(other.x - thing.x) + offset for other in scene.all(Coin | Enemy))
-{HEAD}
-    n = a.h
-    if {truth()}:
-        n += {number()}
-        if {truth()}:
-            return {truth()}
-    elif {truth()}:
-        return {truth()}
-    else:
-        m, n = n, {number()}
-    return {truth()}
-"""
 
 
 def table(program, states, name="f"):
@@ -132,6 +57,9 @@ def test_crisp_valuations_equal_plain_python(rng, seed):
         ("1 / p.x == 0 and 1 % p.x == 0 and 1 // p.x == 0", 1),
         ("sqrt(p.x - 4) == 0 and p.x ** -1 == 0 and (p.x - 1) ** 0.5 == 0", 1),
         ("1e300 * (1e300 + p.x) - 1e300 * (1e300 + p.y)", 0),
+        ("1e300 * (1e300 + p.x) > 1e300 and (10 + p.x) ** 400 == 0 and 9 ** 9 ** 9 == 0", 1),
+        ("sqrt(math.inf * p.x) == 0 or math.inf * p.x >= 0 or math.inf * p.x < 0", 0),
+        ("sigmoid(-math.exp(1000 + p.x))", 0),
         ("p.climbing and p.floor == 3", 1),
     ],
 )
@@ -176,6 +104,8 @@ def test_a_comparison_is_crisp_and_passes_a_gradient_to_positions():
         ("return min(scene.all(Enemy), key=1)", "key="),
         ("return f(scene, a, b)", "calls itself"),
         ("return a < b", "use one of its fields"),
+        ("return math.sin(a.x) > 0", "math.sin cannot be called"),
+        ("return math.pie > 0", "Did you mean pi"),
         ("return [1, 2][0] > 0", "outside the Python"),
         ("return (lambda: 1)()", "cannot be called"),
         ("return __import__('os').system('true')", "cannot be called"),
@@ -220,9 +150,27 @@ def test_a_name_that_an_inner_if_may_leave_unset_is_reported():
     assert "only one side" in problems_of(RULE, source)[0].message
 
 
-def test_harmless_habits_are_accepted():
-    source = '"""Notes."""\nimport math\nfrom math import sqrt\nN: float = 2\ndef f(p: "Player") -> float:\n'
-    assert not problems_of("up(X) :- f(P).", source + "    return float(math.hypot(p.x, p.y) < sqrt(N))")
+@pytest.mark.parametrize(
+    ("top", "expression"),
+    [
+        ('"""Notes."""\nimport math', "float(math.hypot(p.x, 2) * math.pi) + math.pow(p.x, 2) - math.fabs(p.x)"),
+        ("import math as m\nN: float = 2 * m.tau", "m.floor(p.x) + 10 * m.ceil(p.x) + m.copysign(N, p.x)"),
+        ("from math import *", "exp(p.x) + sqrt(e) + 1 / (1 + exp(-200 * p.x))"),
+        ("from math import sin, pi as PI, inf", "min(PI * p.x, inf, float('inf')) + max(p.x, float('-inf'))"),
+        ("from typing import Union\nLOW, HIGH = 10, 100", "round(p.x) + LOW * int(p.x) + HIGH * bool(p.x)"),
+        ("from math import e\ndef _own(e):\n    import math\n    x: float\n    return e * math.e", "_own(p.x)"),
+    ],
+)
+def test_harmless_habits_mean_what_they_do_in_python(top, expression):
+    source = (
+        f"from __future__ import annotations\n{top}\n"
+        f"def f(p: Union['Player', Arrow]) -> float:\n    return {expression}"
+    )
+    program, python = Program(SPEC, "up(X) :- f(P).", source), {}
+    exec(source, python)
+    for x in (-2.5, -1.5, -0.7, 0, 0.5, 1.5, 2.2, 3):
+        (values,) = program.evaluate([program.valuations["f"].unclamped], state := one_state(("Player", {"x": x})))
+        assert values[0, 0] == pytest.approx(python["f"](*python_scene(state, 0).things))
 
 
 def test_an_omitted_skill_has_no_actions_objects_or_fields():
@@ -231,30 +179,3 @@ def test_an_omitted_skill_has_no_actions_objects_or_fields():
     assert not problems_of("fire(X) :- f(P, X).", source)
     problems = problems_of("fire(X) :- f(P, X).", source, SPEC.without(["archery"]))
     assert [(each.file[0], each.line) for each in problems] == [("r", 1), ("v", 2), ("v", 2), ("v", 3)]
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "def _h0(x):\n    return x\n"
-        + "".join(f"def _h{n + 1}(x):\n    return _h{n}(x + 1) + _h{n}(x * 2)\n" for n in range(40))
-        + "def f(p: Player):\n    return _h40(p.x) > 0",
-        "def f(p: Player):\n    return " + "p.x + " * 3000 + "1 > 0",
-        "def f(p: Player, s: Scene):\n    return any(True " + "for e in s.all(Enemy | Coin) " * 14 + ")",
-    ],
-    ids=["calls", "nesting", "bindings"],
-)
-def test_a_file_that_expands_past_the_limits_is_refused(source):
-    assert any("too large" in each.message or "too deeply" in each.message for each in problems_of("up(X).", source))
-
-
-@settings(max_examples=300)
-@given(st.randoms(use_true_random=True))
-def test_a_damaged_file_gives_a_program_or_located_problems(rng):
-    words = random_file(rng).replace("(", " ( ").replace(")", " ) ").split(" ")
-    for _ in range(2):
-        words[rng.randrange(len(words))] = rng.choice(
-            [*words, "a", "scene", "()", "'up'", "None", "*a", "1j", "_spread"]
-        )
-    source = " ".join(words)
-    assert all(1 <= problem.line <= source.count("\n") + 1 for problem in problems_of(RULE, source))

@@ -69,7 +69,7 @@ def test_every_layout_gives_the_same_shop_however_it_was_saved(read, text, name,
         (TAILLARD.replace("3 1 2", "3 0 2"), "shop:8: There is no machine 0"),
         (LIBRARY, "2 instances. Pick one with --instance: one, two"),
         (LIBRARY.replace("Two", "one"), "shop:10: This is the second instance called one"),
-        (PAIRS.encode("utf-16"), "not UTF-8"),
+        (f"# caf\u00e9\n{PAIRS}".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_line(read, text, message):

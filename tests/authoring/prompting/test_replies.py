@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support.corridor import COIN_LEFT, DUCK, SEEK, blocks
 
 from blendsmith.authoring.prompting.drafts import Draft
@@ -49,15 +47,35 @@ def test_functions_and_constants_replace_their_namesakes_and_unused_ones_go():
     assert new.valuations == "# Why.\nA = 3\n\n\ndef f(p):\n    return A\n"
 
 
-PIECES = [*(REVISION + blocks(SEEK, COIN_LEFT)).splitlines(True), "\0", "\r", "\x0c", "</think>", "Sweep: A = nan\n"]
+def test_constants_that_are_assigned_together_are_replaced_one_by_one():
+    old = Draft(rules="up(X) :- f(P).", valuations="# Why.\nA, B = 1, 2\ndef f(p):\n    return A < B")
+    assert old.with_files(Files(valuations="B = 3\n")).valuations.startswith("# Why.\nA = 1\nB = 3\n")
 
 
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
-def test_any_reply_gives_a_draft_or_a_problem(reply):
-    try:
-        drafts = [Draft().with_files(each.files) for each in read_revision(reply).candidates]
-    except UnusableReply as error:
-        assert error.problems
-    else:
-        assert drafts
+@pytest.mark.parametrize(
+    "paste",
+    [
+        lambda text: f"Here it is:\n```markdown\n{text}```\nEnjoy!",
+        lambda text: f"````\n{text}````",
+        lambda text: text.replace(" ", "\u00a0"),
+    ],
+    ids=["fenced", "fenced with four", "no-break spaces"],
+)
+def test_a_pasted_revision_has_the_same_candidates(paste):
+    def gist(reply):
+        return [(each.title, each.base, each.sweeps, each.files.valuations) for each in read_revision(reply).candidates]
+
+    reply = REVISION.replace("Pursue: yes\n", blocks(valuations=COIN_LEFT))
+    assert gist(paste(reply)) == gist(reply)
+
+
+def test_code_that_was_copied_without_its_fences_is_read_and_prose_is_not():
+    assert read_files(SEEK) == Files(rules=SEEK)
+    assert read_files(COIN_LEFT) == Files(valuations=COIN_LEFT)
+    assert read_files(f"I would write:\n{SEEK}") == read_files(f"I would write:\n{COIN_LEFT}") == Files()
+
+
+@pytest.mark.parametrize("reply", ["x" * 1_000_001, "```python\n" * 101], ids=["long", "many blocks"])
+def test_a_reply_past_the_limits_is_refused(reply):
+    with pytest.raises(UnusableReply, match="over the limit"):
+        read_files(reply)
