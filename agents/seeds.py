@@ -8,3 +8,5 @@ PLAYTEST = 2_000_000
 VALIDATION = 900_000_000
 TRAINING = 1_000_000_000
 LIMIT = 2**31
+MAX_GAMES = 100_000
+"""In one evaluation or playtest, all of whose steps stay in memory."""

@@ -51,7 +51,7 @@ def analyse(rules: Sequence[Rule], valuations: Signatures | None, spec: GameSpec
     if whole:
         _check_use(rules, analysis, spec, problems)
     _check_names(rules, analysis, valuations or {}, whole and valuations is not None, problems)
-    _infer_types(analysis, valuations or {}, problems)
+    _infer_types(analysis, valuations or {}, valuations is not None, problems)
     return analysis
 
 
@@ -112,8 +112,8 @@ def _check_names(
                 problems.add(rule.line, f"{name} is neither a function nor a rule's head. {suggestion(name, arities)}")
 
 
-def _infer_types(analysis: Analysis, valuations: Signatures, problems: Problems) -> None:
-    signatures, sound = analysis.signatures, not problems and None not in valuations.values()
+def _infer_types(analysis: Analysis, valuations: Signatures, whole: bool, problems: Problems) -> None:
+    signatures, sound = analysis.signatures, whole and not problems and None not in valuations.values()
     for stratum in analysis.strata:
         rules = [rule for name in stratum if name not in valuations for rule in analysis.definitions[name]]
         signatures |= {rule.head.predicate: (frozenset(),) * len(rule.head.variables) for rule in rules}

@@ -65,3 +65,9 @@ def test_a_long_cycle_of_predicates_is_derived():
     rules = each("a{n}(E) :- a{next}(E).\n", 1000) + "a1000(E) :- a0(E). a1000(E) :- close(P, E). up(X) :- a0(E)."
     state = one_state(("Player", {}), ("Enemy", {"x": 1}))
     assert Program(SPEC, rules, CLOSE).decide(state)[0] == SPEC.actions.index("up")
+
+
+@pytest.mark.parametrize("command", ["eval", "check --play", "report --out a.html"])
+def test_an_absurd_number_of_games_is_refused(author, command):
+    done = author(*command.split(), "kangaroo", "--episodes", 10**9)
+    assert (done.exit_code, "1 to 100,000 games" in done.stderr) == (2, True)

@@ -43,6 +43,10 @@ def test_problems_of_both_files_are_reported_together():
     assert [(each.file[0], each.line) for each in problems] == [("r", 1), ("r", 3), ("r", 4), ("v", 5)]
 
 
+def test_valuations_that_do_not_parse_cast_no_blame_on_the_rules():
+    assert [each.file for each in problems_of("a(C) :- shiny(C). up(X) :- a(C).", "def (")] == ["valuations.py"]
+
+
 def test_a_policy_needs_an_action_rule():
     assert "No rule chooses an action" in problems_of("neural(X) :- shiny(C).", VALUATIONS)[0].message
 
