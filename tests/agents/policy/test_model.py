@@ -1,9 +1,13 @@
+import re
+
+import numpy as np
 import pytest
 from support.corridor import DUCK, SEEK, policy
 
 from blendsmith.agents.policy.model import Policy
 from blendsmith.agents.policy.numbers import read_numbers, write_numbers
 from blendsmith.agents.problems import PolicyError
+from blendsmith.eval.samples import sample_states
 
 
 @pytest.fixture
@@ -12,10 +16,37 @@ def folder(corridor, tmp_path):
     return tmp_path / "my policy"
 
 
-def test_a_policy_saved_on_windows_is_the_same_policy(folder):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_policy_saved_on_windows_is_the_same_policy(folder, encoding):
     for path in folder.iterdir():
-        path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+        path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
     assert Policy.load(folder) == policy(DUCK + SEEK)
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: text.replace("    ", "\t").replace(", ", ",\t"),
+        lambda text: "\n" + text.replace("\n", "  \n \n"),
+        lambda text: text.replace(" ", "\u00a0").replace("\n", "\u200b\n"),
+        lambda text: re.sub('"(.*?)"', "\u201c\\1\u201d", text).replace("-", "\u2212"),
+    ],
+    ids=["tabs", "blanks", "no-break spaces", "typographic marks"],
+)
+def test_a_retyped_policy_decides_the_same(folder, corridor, retype):
+    for path in folder.iterdir():
+        path.write_text(retype(path.read_text()), encoding="utf-8")
+    states = sample_states(corridor)
+    assert np.array_equal(Policy.load(folder).program.decide(states), policy(DUCK + SEEK).program.decide(states))
+
+
+def test_comments_keep_their_characters_and_line_endings_do_not_count(folder):
+    words, plain = "caf\u00e9\u00a0\u2013 \u201cit\u2019s\u201d", Policy.load(folder)
+    texts = {"rules": f"% {words}\n{plain.rules}", "valuations": f"# {words}\n{plain.valuations}"}
+    given = Policy(meta=plain.meta, **{key: "\ufeff" + text.replace("\n", "\r\n") for key, text in texts.items()})
+    given.save(folder)
+    assert Policy.load(folder) == given
+    assert given.model_dump(exclude={"meta"}) == texts
 
 
 @pytest.mark.parametrize(
@@ -26,7 +57,9 @@ def test_a_policy_saved_on_windows_is_the_same_policy(folder):
         ("policy.json", b'{"format_version": 1}', "game: Field required"),
         ("policy.json", b'{"format_version": 1,', "not valid JSON"),
         ("policy.json", b"[]", "valid dictionary"),
-        ("rules.pl", "left(X).".encode("utf-16"), "Save it as UTF-8"),
+        ("policy.json", b"[" * 100_000, "nested too deeply"),
+        ("policy.json", b'{"format_version": ' + b"1" * 5000 + b"}", "endless number"),
+        ("rules.pl", "left(X). % caf\u00e9".encode("cp1252"), "Save it as UTF-8"),
         ("valuations.py", b"#" * 1_000_001, "larger than the limit"),
     ],
     ids=lambda value: str(value)[:20],
@@ -45,3 +78,7 @@ def test_numbers_are_written_back_with_all_else_untouched():
         "0.75: up(X). % 0.5\n0.1 down(X).\n",
         "# caf\u00e9\nA = 30; B = 0.25  # 1.5\nC = A * 2\nD = True\n",
     )
+
+
+def test_constants_that_are_assigned_together_are_tuned_one_by_one():
+    assert write_numbers("", "LOW, HIGH = -1, 2\n", {"LOW": 10, "HIGH": 30})[1] == "LOW, HIGH = 10, 30\n"
