@@ -8,3 +8,4 @@ from .report.entries import Entry as Entry
 from .report.page import report_page as report_page
 from .scores import Evaluation as Evaluation
 from .scores import evaluate as evaluate
+from .scores import evaluate_random as evaluate_random

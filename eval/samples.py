@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..agents import seeds
-from ..agents.games.registry import Setup
+from ..agents.games.registry import Setup, find_declaration
 from ..agents.games.spec import Observation
 from ..agents.policy.model import Policy
 from ..agents.policy.program import NO_RULE
@@ -20,11 +20,16 @@ def stack(observations: Sequence[Observation]) -> Observation:
     return {key: np.array([observation[key] for observation in observations]) for key in observations[0]}
 
 
-@lru_cache(maxsize=32)
-def sample_states(setup: Setup, omitted: tuple[str, ...] = (), count: int = 600) -> Observation:
+def sample_states(setup: Setup, hidden: frozenset[str] = frozenset(), count: int = 600) -> Observation:
     """A batch of consecutive states in play, from seeded random actions. The caller must not change it."""
-    spec, env, rng = setup.spec.without(omitted), setup.make(), np.random.default_rng(seeds.DESCRIPTION)
-    actions = [spec.actions.index(action) for action in spec.visible(spec.actions)]
+    return _sample(setup, hidden, count, find_declaration(setup.game))
+
+
+@lru_cache(maxsize=32)
+def _sample(setup: Setup, hidden: frozenset[str], count: int, _declaration: object) -> Observation:
+    """The declaration is part of the key, since a notebook may declare its game anew."""
+    env, rng = setup.make(), np.random.default_rng(seeds.DESCRIPTION)
+    actions = [number for number, action in enumerate(setup.spec.actions) if action not in hidden]
     env.reset(seed=seeds.DESCRIPTION)
     states: list[Observation] = []
     while len(states) < count:
@@ -38,7 +43,7 @@ def sample_states(setup: Setup, omitted: tuple[str, ...] = (), count: int = 600)
 
 
 def _states_for(policy: Policy) -> list[Observation]:
-    return list(policy.program.portions(sample_states(Setup(game=policy.meta.game), policy.meta.omitted)))
+    return list(policy.program.portions(sample_states(Setup(game=policy.meta.game), policy.program.spec.hidden)))
 
 
 def dry_run(policy: Policy) -> list[Problem]:

@@ -1,18 +1,21 @@
 """Scores under the protocol, with their intervals."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from statistics import fmean, stdev
 
+import numpy as np
+
 from ..agents import seeds
 from ..agents.api import AgentLike, load
 from ..agents.errors import InputError
 from ..agents.games.registry import Setup
-from ..agents.games.spec import Score
+from ..agents.games.spec import GameSpec, Observation, Score
 from ..agents.play.arena import Arena, Workers
-from ..agents.play.episodes import Episode, Match, RulesActor
+from ..agents.play.episodes import Actor, Episode, Match, RulesActor
 from ..agents.training.run import Run
 
 
@@ -64,6 +67,13 @@ class Evaluation:
         """Of a trained agent: the mean of beta over all steps."""
         return fmean(note for episode in self.episodes for note in episode.notes)
 
+    def omitted_action_share(self, spec: GameSpec) -> float:
+        """Of the steps in which the player had control: those with an action that `spec` hides."""
+        chosen = sum((episode.choices for episode in self.episodes), Counter())
+        return sum(uses for action, uses in chosen.items() if spec.actions[action] in spec.hidden) / (
+            chosen.total() or 1
+        )
+
     def trace(self) -> str:
         """One JSON line per game, enough to replay it on a bare emulator."""
         keys = ("rom", "seed", "noops", "actions", "score")
@@ -74,10 +84,29 @@ def evaluate(
     agent: AgentLike, setup: Setup | None = None, episodes: int = 30, seed: int = 0, workers: Workers = None
 ) -> Evaluation:
     """Play whole games, by default unmodified ones. Game `i` has the seed `seed + i`."""
-    if episodes < 1 or not 0 <= seed <= seeds.LIMIT - episodes:
-        raise InputError(f"Play at least one game, with seeds from 0 to {seeds.LIMIT - 1:,}.")
     agent = load(agent)
     policy, actor = (agent.policy, agent.actor()) if isinstance(agent, Run) else (agent, RulesActor(agent))
-    match = Match(actor, policy.on(setup), range(seed, seed + episodes))
+    return play_games(actor, policy.on(setup), episodes, seed, workers)
+
+
+def evaluate_random(game: str | Setup, episodes: int = 30, seed: int = 0, workers: Workers = None) -> Evaluation:
+    """The baseline: the same games as `evaluate`, with every step's action drawn uniformly."""
+    setup = Setup.choose(game) if isinstance(game, str) else game
+    return play_games(_RandomActor(len(setup.spec.actions)), setup, episodes, seed, workers)
+
+
+@dataclass(frozen=True)
+class _RandomActor:
+    actions: int
+    pixels: bool = False
+
+    def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return (chance * self.actions).astype(int), np.zeros_like(chance)
+
+
+def play_games(actor: Actor, setup: Setup, episodes: int, seed: int, workers: Workers) -> Evaluation:
+    if not 1 <= episodes <= seeds.MAX_GAMES or not 0 <= seed <= seeds.LIMIT - episodes:
+        raise InputError(f"Play from 1 to {seeds.MAX_GAMES:,} games, with seeds from 0 to {seeds.LIMIT - 1:,}.")
+    match = Match(actor, setup, range(seed, seed + episodes))
     with Arena(1 if episodes == 1 and workers is None else workers) as arena:
         return Evaluation(arena.play([match])[0])

@@ -22,6 +22,8 @@ COMMON_SCENE_COLUMNS = ("last_action", "step", "lives")
 PIXELS_SHAPE = (4, 84, 84)
 
 Score = int | float
+OwnSkills = Mapping[str, tuple[str, ...]]
+"""Skills that a user's brief defines: the names of the actions, categories and fields that belong to each."""
 
 
 def as_score(points: float) -> Score:
@@ -82,6 +84,8 @@ class GameSpec:
     """Of a declared game: the ranges of x and y, in its own units, that the screen stands for."""
     brief: str | None = None
     """Of a declared game: the text that came with it."""
+    generic: bool = False
+    """An Atari game of which only the objects are known: not its levels, nor what is harmful."""
 
     @property
     def declared(self) -> bool:
@@ -126,6 +130,25 @@ class GameSpec:
 
     def visible(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self.hidden]
+
+    @cached_property
+    def hideable(self) -> tuple[str, ...]:
+        """What can belong to a skill: all but the first action and the controlled category."""
+        categories = (category.name for category in self.categories if category.name != self.controlled)
+        return (*self.actions[1:], *categories, *self.columns[len(COMMON_COLUMNS) :], *self.scene_fields)
+
+    def with_skills(self, own: OwnSkills) -> "GameSpec":
+        """The same game with these skills too. One takes the place of the game's skill of that name."""
+        skills, categories = dict(self.skills), {category.name for category in self.categories}
+        for skill, names in own.items():
+            if strange := [name for name in names if name not in self.hideable]:
+                raise unknown("action, object or field to hide", strange[0], self.hideable)
+            actions = tuple(name for name in names if name in self.actions)
+            objects = tuple(name for name in names if name in categories)
+            fields = tuple(name for name in names if name not in (*actions, *objects))
+            words = (skill, *(name.lower() for name in objects), *(f"`{name}`" for name in (*actions, *fields)))
+            skills[skill] = Skill(actions, words, objects, fields)
+        return replace(self, skills=skills)
 
     def without(self, skills: Iterable[str]) -> "GameSpec":
         """The same game, with all that belongs to `skills` hidden."""

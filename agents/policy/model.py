@@ -4,17 +4,18 @@ import hashlib
 import json
 import shutil
 import tempfile
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from ..errors import InputError
-from ..files import Record, check_format_version, describe_invalid, read_text
+from ..files import Record, Unreadable, plain_lines, read_record, read_text
 from ..games.registry import Setup, find_game
 from ..games.spec import GameSpec
-from ..problems import META_FILE, RULES_FILE, VALUATIONS_FILE, PolicyError, Problem, Problems
+from ..problems import META_FILE, RULES_FILE, VALUATIONS_FILE, PolicyError, Problem
+from ..valuations.source import retyped_python
 from .program import Program
 
 FORMAT_VERSION = 1
@@ -34,6 +35,8 @@ class PolicyMeta(Record):
     format_version: int
     game: str
     omitted: tuple[str, ...] = ()
+    skills: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    """What belongs to each omitted skill that a user's brief defined."""
     hints: tuple[str, ...] = ()
     model: str | None = None
     cassette_digest: str | None = None
@@ -47,17 +50,17 @@ class PolicyMeta(Record):
 
     @model_validator(mode="after")
     def _known_skills(self) -> Self:
-        find_game(self.game).without(self.omitted)
+        _ = self.spec
         return self
 
     @property
     def spec(self) -> GameSpec:
-        return find_game(self.game).without(self.omitted)
+        return find_game(self.game).with_skills(self.skills).without(self.omitted)
 
 
 @lru_cache(maxsize=64)
-def _compile(game: str, omitted: tuple[str, ...], rules: str, valuations: str) -> Program:
-    return Program(find_game(game).without(omitted), rules, valuations)
+def _compile(game: str, omitted: tuple[str, ...], skills: tuple, rules: str, valuations: str) -> Program:
+    return Program(find_game(game).with_skills(dict(skills)).without(omitted), rules, valuations)
 
 
 class Policy(Record):
@@ -67,6 +70,16 @@ class Policy(Record):
     rules: str
     valuations: str
 
+    @field_validator("rules")
+    @classmethod
+    def _plain_rules(cls, text: str) -> str:
+        return plain_lines(text)
+
+    @field_validator("valuations")
+    @classmethod
+    def _plain_valuations(cls, text: str) -> str:
+        return retyped_python(plain_lines(text))
+
     @model_validator(mode="after")
     def _compiles(self) -> Self:
         _ = self.program
@@ -74,7 +87,8 @@ class Policy(Record):
 
     @property
     def program(self) -> Program:
-        return _compile(self.meta.game, self.meta.omitted, self.rules, self.valuations)
+        meta = self.meta
+        return _compile(meta.game, meta.omitted, tuple(meta.skills.items()), self.rules, self.valuations)
 
     @property
     def files(self) -> dict[str, str]:
@@ -94,15 +108,18 @@ class Policy(Record):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        texts, problems = {}, []
-        for name in (META_FILE, RULES_FILE, VALUATIONS_FILE):
+        read_meta = partial(read_record, model=PolicyMeta, format_version=FORMAT_VERSION, kind="policy")
+        parts, problems = {}, []
+        for name, read in {META_FILE: read_meta, RULES_FILE: read_text, VALUATIONS_FILE: read_text}.items():
             try:
-                texts[name] = read_text(folder / name)
+                parts[name] = read(folder / name)
+            except Unreadable as error:
+                problems.append(Problem(file=name, line=error.line or 1, message=error.message))
             except InputError as error:
                 problems.append(Problem(file=name, line=1, message=str(error)))
         if problems:
             raise PolicyError(problems)
-        return cls(meta=_read_meta(texts[META_FILE]), rules=texts[RULES_FILE], valuations=texts[VALUATIONS_FILE])
+        return cls(meta=parts[META_FILE], rules=parts[RULES_FILE], valuations=parts[VALUATIONS_FILE])
 
     def save(self, folder: Path) -> None:
         """Write the three files, over any that are there. None changes until all are on the disk."""
@@ -115,18 +132,3 @@ class Policy(Record):
                 (staging / name).replace(folder / name)
         finally:
             shutil.rmtree(staging)
-
-
-def _read_meta(text: str) -> PolicyMeta:
-    problems = Problems(META_FILE)
-    try:
-        data = json.loads(text)
-        check_format_version(data, FORMAT_VERSION, "policy")
-        return PolicyMeta.model_validate(data)
-    except json.JSONDecodeError as error:
-        problems.add(error.lineno, f"This is not valid JSON: {error.msg}.")
-    except ValidationError as error:
-        problems.add(1, describe_invalid(error))
-    except InputError as error:
-        problems.add(1, str(error))
-    raise PolicyError(problems)

@@ -7,7 +7,8 @@ import typer
 
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
-from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, open_to_play
+from ...agents.games.registry import Setup
+from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, names, open_to_play
 from .output import err, result
 
 
@@ -15,6 +16,7 @@ def evaluate(
     policy: PolicyOrRun,
     episodes: Annotated[int, typer.Option(min=1, help="Whole games to play.")] = 30,
     seed: Annotated[int, typer.Option(min=0, help="Game i has this seed plus i.")] = 0,
+    random: Annotated[bool, typer.Option("--random", help="Play at random. Name a game, not a policy.")] = False,
     variant: Variant = None,
     mod: Mods = None,
     trace: Annotated[Path | None, typer.Option(dir_okay=False, help="Write each game's actions, for replay.")] = None,
@@ -26,11 +28,15 @@ def evaluate(
     from ...agents.training.run import Run
     from ...eval import scores
 
-    agent, setup = open_to_play(locate(policy), variant, mod)
+    if random:
+        agent, setup = None, Setup.choose(policy, variant, names(mod))
+    else:
+        agent, setup = open_to_play(locate(policy), variant, mod)
     if trace and setup.modifications:
         raise InputError("--trace needs the unmodified game, since a bare emulator cannot replay any other.")
     with err.status(f"Playing {episodes} games of {setup}"):
-        played = scores.evaluate(agent, setup, episodes, seed, ray or workers)
+        games = episodes, seed, ray or workers
+        played = scores.evaluate_random(setup, *games) if agent is None else scores.evaluate(agent, setup, *games)
     if trace:
         write_atomically(trace, played.trace())
     keys = ("seed", "score", "steps", "levels_cleared")
@@ -40,7 +46,7 @@ def evaluate(
         "modifications": setup.modifications,
         "episodes": [{key: getattr(episode, key) for key in keys} for episode in played.episodes],
     }
-    text = f"Score on {setup}: {scores.summary(played.scores)}"
+    text = f"Score{' of random play' * random} on {setup}: {scores.summary(played.scores)}"
     if isinstance(agent, Run) and agent.settings.agent == "blend":
         data["neural_share"] = played.neural_share
         text += f"\nShare of the network (mean beta): {played.neural_share:.2f}"

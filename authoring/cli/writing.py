@@ -25,7 +25,7 @@ def _option(text: str, panel: dict[str, str], **settings: Any) -> Any:
 
 Out = Annotated[Path, typer.Option(help="The folder to write the policy to.")]
 Hints = Annotated[list[str] | None, typer.Option("--hint", metavar="TEXT", help="Advice for the model.")]
-Brief = Annotated[Path | None, typer.Option(help="Your own facts about the game, one on each line.")]
+Brief = Annotated[Path | None, typer.Option(help="Your own facts, one on each line; see `author games GAME --brief`.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a different or edited policy in the folder.")]
 Source = Annotated[Llm, _option("Where the replies come from.", _MODEL)]
 Model = Annotated[str | None, _option("The model's name.", _MODEL, show_default=DEFAULT_MODEL)]

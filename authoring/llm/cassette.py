@@ -18,6 +18,8 @@ MAX_BYTES = 200_000_000
 class Request(Record):
     setup: Setup
     omitted: tuple[str, ...] = ()
+    skills: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    """As in `PolicyMeta`."""
     hints: tuple[str, ...] = ()
     facts: tuple[str, ...]
     given: Draft | None = None
@@ -29,6 +31,8 @@ class Request(Record):
             for each in (self, recorded)
         )
         found = [f"{key}: {_shown(theirs[key])}, not {_shown(ours[key])}" for key in ours if ours[key] != theirs[key]]
+        if not found and self.skills != recorded.skills:
+            found.append("another brief: it differs in what belongs to an omitted skill")
         if not found and self.facts != recorded.facts:
             changed = [
                 fact for fact in (*self.facts, *recorded.facts) if (fact in self.facts) != (fact in recorded.facts)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...agents.errors import InputError
+from ...agents.errors import InputError, unknown
 from ...agents.games.registry import Setup
 from ...agents.play.arena import Arena, Workers
 from ...agents.policy.library import LOCAL, SHIPPED
@@ -15,8 +15,9 @@ from ...agents.policy.model import Policy
 from ...agents.versions import library_versions
 from ..llm.cassette import Cassette, Request, Round, cassette_beside
 from ..llm.choice import Llm, ModelOptions
-from ..prompting.briefs import read_facts
+from ..prompting.briefs import own_text, read_brief
 from ..prompting.drafts import Draft
+from ..prompting.starter import starter_facts
 from .budget import Budget
 from .chain import first_draft
 from .destination import check_destination
@@ -57,22 +58,38 @@ class Authored:
 
 def generate(game: str, omit: Sequence[str] = (), job: Job = Job()) -> Authored:
     """Write a policy for a game. A run that was stopped goes on from its cassette."""
-    return _run(_request(game, omit, (), None, job), job)
+    return _run(_request(game, omit, None, job), job)
 
 
 def refine(policy: Policy, job: Job) -> Authored:
     """Playtest and revise a policy. It keeps its hints and omissions."""
     if job.out is None:
         raise InputError("Give a folder for the refined policy.")
-    given = Draft(rules=policy.rules, valuations=policy.valuations)
-    return _run(_request(policy.meta.game, policy.meta.omitted, policy.meta.hints, given, job), job)
+    return _run(_request(policy.meta.game, policy.meta.omitted, policy, job), job)
 
 
-def _request(game: str, omit: Sequence[str], hints: Sequence[str], given: Draft | None, job: Job) -> Request:
+def _request(game: str, omit: Sequence[str], policy: Policy | None, job: Job) -> Request:
+    """Without any brief it has no facts yet, since a replay needs no probes."""
     setup, omitted = Setup.choose(game, job.variant, list(job.mods)), tuple(sorted(set(omit)))
-    facts = read_facts(setup.spec.without(omitted), omitted, job.brief)
+    hints, skills = (policy.meta.hints, policy.meta.skills) if policy else ((), {})
+    spec, facts = setup.spec.with_skills(skills), ()
+    if job.brief or own_text(spec):
+        if skills and not job.brief and not spec.declared:
+            raise InputError(f"The policy omits {', '.join(skills)} as your own brief defines it. Give --brief again.")
+        brief = read_brief(spec, omitted, job.brief)
+        facts, skills = brief.facts, {**skills, **brief.skills}
+    elif strange := [name for name in omitted if name not in spec.skills]:
+        raise InputError(
+            f"{unknown(f'{spec.name} skill', strange[0], spec.skills)} To define one, save `author games {spec.name} "
+            f"--brief` to a file, add `[{strange[0]}] actions: {spec.actions[-1]}`, and pass it to --brief."
+        )
+    if toothless := [name for name, parts in skills.items() if not parts]:
+        job.say(
+            f"Only the facts of {toothless[0]} are hidden, since no line `[{toothless[0]}] actions: ...` names more."
+        )
+    given = policy and Draft(rules=policy.rules, valuations=policy.valuations)
     all_hints = tuple(dict.fromkeys(filter(None, (hint.strip() for hint in (*hints, *job.hints)))))
-    return Request(setup=setup, omitted=omitted, hints=all_hints, facts=facts, given=given)
+    return Request(setup=setup, omitted=omitted, skills=skills, hints=all_hints, facts=facts, given=given)
 
 
 def _name(request: Request) -> str:
@@ -102,8 +119,8 @@ def _replay(request: Request, job: Job) -> Authored:
         mods=request.setup.mods or recorded.setup.mods,
     )
     # A cassette that the user names stays usable after the built-in brief has changed.
-    facts = recorded.facts if job.source.cassette and not job.brief else request.facts
-    unset = {"omitted": request.omitted or recorded.omitted, "hints": request.hints or recorded.hints}
+    facts = recorded.facts if job.source.cassette and not job.brief else request.facts or recorded.facts
+    unset = {name: getattr(request, name) or getattr(recorded, name) for name in ("omitted", "skills", "hints")}
     differences = request.model_copy(update={"setup": setup, "facts": facts, **unset}).differences(recorded)
     if differences := differences + _other_model(job, cassette):
         raise InputError(f"{path} does not fit. It was recorded with {'; '.join(differences)}.\n{_OTHER_WAYS}")
@@ -129,6 +146,10 @@ def _other_model(job: Job, cassette: Cassette) -> list[str]:
 
 
 def _record(request: Request, job: Job, llm: Llm) -> Authored:
+    if not request.facts:
+        game, spec = request.setup.game, request.setup.spec.with_skills(request.skills).without(request.omitted)
+        job.say(f"{game} has no brief, so the model gets a starter brief. `author games {game} --brief` shows it.")
+        request = request.model_copy(update={"facts": starter_facts(request.setup, spec)})
     folder = job.out or LOCAL / _name(request)
     path = job.source.cassette or cassette_beside(folder)
     exchange_folder = path.with_name(re.sub(r"(\.cassette)?\.json$", "", path.name) + ".exchange")

@@ -43,6 +43,7 @@ def rebuild(cassette: Cassette, rounds: int | None = None) -> Policy:
         format_version=FORMAT_VERSION,
         game=request.setup.game,
         omitted=request.omitted,
+        skills=request.skills,
         hints=request.hints,
         model=cassette.model,
         cassette_digest=hashlib.sha256(json.dumps(conversation).encode()).hexdigest(),

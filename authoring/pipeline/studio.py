@@ -33,12 +33,14 @@ class Studio:
     def __init__(self, cassette: Cassette, path: Path, source: Source, say: Callable[[str], None]) -> None:
         self.cassette, self.path, self.say = cassette, path, say
         self.request = request = cassette.request
-        self.meta = PolicyMeta(format_version=FORMAT_VERSION, game=request.setup.game, omitted=request.omitted)
+        self.meta = PolicyMeta(
+            format_version=FORMAT_VERSION, game=request.setup.game, omitted=request.omitted, skills=request.skills
+        )
         self.used: list[int] = []
         """The exchanges of this run so far."""
         self._source = source
         self._steps, self._seconds = 0, 0.0
-        self._game = self.measure("game", [], GameDescription, lambda: describe(request.setup, request.omitted))
+        self._game = self.measure("game", [], GameDescription, lambda: describe(request.setup, self.meta.spec))
 
     @property
     def cost(self) -> Cost:

@@ -5,7 +5,7 @@ import numpy as np
 from ...agents.files import Record
 from ...agents.games.registry import Setup
 from ...agents.games.spec import Category, GameSpec
-from ...eval.evidence.narration import PRESENT, Narrator
+from ...eval.evidence.narration import PRESENT, VX, VY, Narrator
 from ...eval.samples import sample_states
 
 
@@ -32,11 +32,15 @@ class GameDescription(Record):
     """Of a declared game, which has no screen to speak of."""
 
 
-def describe(setup: Setup, omitted: tuple[str, ...]) -> GameDescription:
-    spec = setup.spec.without(omitted)
-    narrator, states = Narrator(spec), sample_states(setup, omitted)
+def describe(setup: Setup, spec: GameSpec) -> GameDescription:
+    """`spec` is the setup's, with whatever is to stay hidden."""
+    narrator, states = Narrator(spec), sample_states(setup, spec.hidden)
     objects, scene = states["objects"], states["scene"]
     shown = (0, int(objects[:, narrator.others, PRESENT].sum(1).argmax()), len(scene) - 1)
+    if spec.generic:
+        # Its pauses are not known, and a state in one of them shows little.
+        moving = objects[:, narrator.others][:, :, [VX, VY]].any(2).sum(1)
+        shown = [int(third[moving[third].argmax()]) for third in np.array_split(np.arange(len(scene)), 3)]
     return GameDescription(
         name=spec.name,
         width=spec.size[0],
@@ -47,9 +51,14 @@ def describe(setup: Setup, omitted: tuple[str, ...]) -> GameDescription:
         categories=[_category(spec, each, objects) for each in spec.categories if each.name not in spec.hidden],
         scene_fields={name: spec.scene_fields[name] for name in spec.visible(spec.scene_fields)},
         layouts=_layouts(setup, narrator) if narrator.fixed else {},
-        states=[[f"Scene {narrator.status(objects[at], scene[at])}", *narrator.absolute(objects[at])] for at in shown],
+        states=[_state(narrator, objects[at], scene[at]) for at in shown],
         bounds=spec.bounds,
     )
+
+
+def _state(narrator: Narrator, objects: np.ndarray, scene: np.ndarray) -> list[str]:
+    status = [] if narrator.spec.generic else [f"Scene {narrator.status(objects, scene)}"]
+    return [*status, *narrator.absolute(objects)]
 
 
 def _category(spec: GameSpec, category: Category, objects: np.ndarray) -> CategoryDescription:
@@ -58,7 +67,7 @@ def _category(spec: GameSpec, category: Category, objects: np.ndarray) -> Catego
     names = (
         () if category.fixed or not len(rows) else ("value",) if category.gauge else ("x", "y", "w", "h", "vx", "vy")
     )
-    if spec.declared and len(rows):
+    if (spec.declared or spec.generic) and len(rows):
         names = (*names, *spec.visible(category.fields))
     digits = 4 if spec.declared else 2
     spans = {name: np.unique(rows[:, spec.columns.index(name)].round(digits))[[0, -1]] for name in names}

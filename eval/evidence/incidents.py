@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...agents.games.motion import TELEPORT
 from .narration import DX, DY, PRESENT, VALUE, VX, VY, H, Narrator, X, Y
 from .recording import Recording
 
@@ -69,7 +70,7 @@ def mishap(narrator: Narrator, objects: np.ndarray, life: range) -> tuple[int, l
     player, moves = objects[:, narrator.spec.controlled_slot], 0
     for step in reversed(life[1:][-_LONGEST_DYING:]):
         now, before = (narrator.gaps(objects[at], narrator.others) for at in (step, step - 1))
-        if (closing := (now <= _CONTACT) & (now < before) & np.isfinite(before)).any():
+        if (closing := (now <= _CONTACT) & (now < before) & (before < TELEPORT)).any():
             return step, [narrator.others[int(np.where(closing, now, np.inf).argmin())]]
         if (moves := moves + player[step, [DX, DY]].any()) > _TWITCHES:
             break

@@ -56,3 +56,15 @@ def test_a_fall_is_told_from_a_collision_and_the_layout_is_shown():
 
 def test_a_policy_that_stalls_is_stopped():
     assert "1 were stopped" in section(on_atari("seaquest", "noop(X).", ["disable_enemies"]), "Scores")
+
+
+def test_lost_points_are_traced_in_a_game_without_lives_or_levels():
+    report = on_atari("pong", "noop(X).", [])
+    assert "21 in all: -1 to the score (21)." in section(report, "Lost points")
+    assert "-> noop@1 | Ball(" in section(report, "One loss of points")
+    assert re.search(r"-\d+ a game lost as Ball vanished", section(report, "Points"))
+    assert "### Levels" not in report
+
+
+def test_a_death_is_traced_to_a_collision_where_nothing_is_known_to_be_harmful():
+    assert "3 in all: met Enemy (3)." in section(on_atari("asterix", "noop(X).", []), "Deaths")

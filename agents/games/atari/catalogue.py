@@ -1,5 +1,6 @@
 """Which Atari games can be played, and by which adapter."""
 
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ def names() -> tuple[str, ...]:
 
 def find_adapter(plain_name: str) -> "type[Adapter]":
     """The adapter of a game that is named in lower case, without separators. Any other name is an `InputError`."""
+    plain_name = re.sub(r"\W", "", plain_name).replace("montezumas", "montezuma")  # As in "Ms. Pac-Man".
     if plain_name in CURATED:
         return import_module(f".{plain_name}", __package__).ADAPTER
     if plain_name in ENTRIES:

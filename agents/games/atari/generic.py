@@ -77,6 +77,6 @@ def generic_adapter(game: str) -> type[Adapter]:
         )
         for name, slots, description in declared_categories(game)
     )
-    spec = GameSpec(game, ACTIONS, categories, entry.controlled, (SCREEN[0], entry.height), truths=TRUTHS)
+    spec = GameSpec(game, ACTIONS, categories, entry.controlled, (SCREEN[0], entry.height), truths=TRUTHS, generic=True)
     slots = {category.name: spec.slots([category.name]) for category in categories}
     return type(game, (Generic,), {"spec": spec, "rom": entry.rom, "entry": entry, "slots": slots})

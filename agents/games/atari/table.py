@@ -42,14 +42,22 @@ _ENTRIES = (
     Entry("atlantis", "Sentry", descriptions={"Sentry": "Your left and right guns. They never move."}),
     Entry("berzerk", descriptions=_MAZE),
     Entry("bowling", descriptions={"Player": "The bowler. The game waits until you throw."}),
-    Entry("boxing", fields={"Player": _ARMS, "Enemy": _ARMS}),
+    Entry(
+        "boxing",
+        descriptions={"Player": "The white boxer, who punches with fire."},
+        fields={"Player": _ARMS, "Enemy": _ARMS},
+    ),
     Entry(
         "breakout",
         waiting={101: 0},
         descriptions={"Block": "An unbroken run of bricks in one row."},
         wants_array=True,
     ),
-    Entry("chopper_command", fields={"Player": ("orientation",)}),
+    Entry(
+        "chopper_command",
+        descriptions={"Player": "Your helicopter. The view scrolls, so it may drift against the way it flies."},
+        fields={"Player": ("orientation",)},
+    ),
     Entry("demon_attack", descriptions={"PlayerMissile": "Your shot. It rests on the cannon until it is fired."}),
     Entry(
         "double_dunk",
@@ -68,7 +76,7 @@ _ENTRIES = (
     Entry("montezuma_revenge"),
     Entry("ms_pacman", descriptions=_MAZE | {"Pill": "One of the small pills."}),
     Entry("pacman", height=250, descriptions=_MAZE),
-    Entry("pong"),
+    Entry("pong", descriptions={"Player": "Your paddle, on the right.", "Enemy": "The other paddle."}),
     Entry("pooyan", height=220),
     Entry("riverraid", descriptions={"Player": "Your jet. The river's banks and your fuel are not listed."}),
     Entry("skiing", fields={"Player": ("orientation",)}),

@@ -35,7 +35,8 @@ class Pool:
         if len(games) != 1:
             raise InputError(f"Give policies for one game, not for {' and '.join(games) or 'none'}.")
         omitted = [skill for skill in policies[0].meta.omitted if all(skill in each.meta.omitted for each in policies)]
-        self.meta = PolicyMeta(format_version=FORMAT_VERSION, game=games[0], omitted=tuple(omitted))
+        skills = {name: parts for name, parts in policies[0].meta.skills.items() if name in omitted}
+        self.meta = PolicyMeta(format_version=FORMAT_VERSION, game=games[0], omitted=tuple(omitted), skills=skills)
         self.sources = len(policies)
         self.choices: list[Member] = []
         """The action rules."""

@@ -45,7 +45,7 @@ def test_ocatari_imports_after_our_games_and_agrees_with_the_extractor_at_every_
         from ocatari.core import OCAtari
         from blendsmith.agents.games.atari.foreign import Extractor
 
-        for name in ("Kangaroo", "Seaquest", "DonkeyKong", "Freeway"):
+        for name in ("Kangaroo", "Seaquest", "DonkeyKong", "Freeway", "Berzerk"):
             public = OCAtari(f"ALE/{name}-v5", mode="ram", hud=False, obs_mode="ori")
             public.reset(seed=0)
             extract, rng, seen = Extractor(name.lower()), np.random.default_rng(0), set()

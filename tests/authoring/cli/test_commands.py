@@ -21,7 +21,7 @@ def test_light_commands_import_no_heavy_library(arguments):
 
 def test_games_lists_each_game_with_its_objects(author):
     games = {game["name"]: game["objects"] for game in json.loads(author("games", "--json").stdout)["games"]}
-    assert list(games) == list(GAMES)
+    assert list(games)[: len(GAMES)] == list(GAMES) and games["pong"] == ["Player", "Ball", "Enemy"]
     assert "Monkey" in games["kangaroo"]
 
 
