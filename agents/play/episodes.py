@@ -1,5 +1,6 @@
 """Playing several games side by side in one process, so that an actor decides for all of them at once."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -48,6 +49,8 @@ class Episode:
     """False if it was stopped early."""
     actions: list[int] = field(default_factory=list, repr=False)
     """As the emulator got them."""
+    choices: Counter[int] = field(default_factory=Counter, repr=False)
+    """How often the actor chose each action while it had control."""
     notes: list[float] = field(default_factory=list, repr=False)
     findings: Any = field(default=None, repr=False)
     """What its watcher made of it."""
@@ -98,6 +101,7 @@ class _Game:
         episode.score = info["score"]
         episode.levels_cleared += info["level_cleared"]
         episode.actions.append(info["action"])
+        episode.choices[action] += info["in_play"]
         episode.notes.append(note)
         wanted, over = self.watcher is None or self.watcher.see(before, points, info), terminated or truncated
         if wanted and not over:

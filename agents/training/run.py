@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -17,6 +17,7 @@ from ..play.episodes import Actor
 from ..policy.model import Policy
 from .checkpoint import Checkpoint
 from .settings import Settings
+from .validation import Trial
 from .written import with_weights
 
 FORMAT_VERSION = 1
@@ -84,6 +85,19 @@ class Run:
     def steps(self) -> int:
         """Trained so far. `best.standing.steps` tells how many of them the best checkpoint had."""
         return self.last.standing.steps
+
+    @property
+    def finished(self) -> bool:
+        """The budget is spent, and the last checkpoint has been judged."""
+        standing, settings = self.last.standing, self.settings
+        judged = standing.validated_at == standing.steps or Trial.plan(settings) is None
+        return judged and settings.fraction_done(standing.steps, standing.seconds) == 1
+
+    def drop_optimiser(self) -> None:
+        """Shrink a finished run to what it takes to play and report it."""
+        replace(self.last, optimiser={}).save(self.folder / LAST_FILE)
+        if self.best.weights and self.best.standing.steps == self.steps:
+            (self.folder / BEST_FILE).unlink(missing_ok=True)
 
     @cached_property
     def last(self) -> Checkpoint:

@@ -1,8 +1,10 @@
 """The `author` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import os
+
 import typer
 
-from . import bench, explain, games, optimize, policies, report, scores, train, writing
+from . import bench, experiment, explain, games, optimize, policies, report, scores, train, writing
 from .output import reporting_errors
 
 app = typer.Typer(
@@ -22,6 +24,7 @@ for name, command in {
     "eval": scores.evaluate,
     "explain": explain.explain,
     "report": report.report,
+    "experiment": experiment.experiment,
     "bench": bench.bench,
 }.items():
     app.command(name)(reporting_errors(command))
@@ -29,4 +32,7 @@ app.add_typer(optimize.app, name="optimize")
 
 
 def main() -> None:
+    # Torch's idle threads spin for milliseconds by default, which is ruinous when anything else needs their cores.
+    # This is read when torch is imported.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     app(prog_name="author")

@@ -7,7 +7,7 @@ import typer
 
 from ...agents.policy.model import Policy
 from ...agents.workers import cores
-from .options import Json, locate
+from .options import Device, Json, locate
 from .output import result, say
 
 _SHIPPED = ("kangaroo-omit-punching", "seaquest-omit-shooting", "donkeykong-omit-jumping")
@@ -34,7 +34,7 @@ def bench(
     num_minibatches: Annotated[int | None, typer.Option(min=1, show_default="as in training")] = None,
     rollouts: Annotated[int, typer.Option(min=1, help="Timed on pixels, after one to warm up.")] = 2,
     episodes: Annotated[int, typer.Option(min=1, help="Games of the timed eval.")] = 30,
-    device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
+    device: Device = "auto",
     as_json: Json = False,
 ) -> None:
     """Time training and evaluation beside Stable-Baselines3 and bare emulators. Run nothing else meanwhile."""

@@ -53,4 +53,5 @@ PolicyOrRun = Annotated[str, typer.Argument(metavar="POLICY|RUN", help="A folder
 Variant = Annotated[str | None, typer.Option(help="`paper` plays the game as the BlendRL paper changed it.")]
 Mods = Annotated[list[str] | None, typer.Option("--mod", metavar="NAME", help="A modification; see `author games`.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Processes that play games.", show_default="one per core")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N. `auto` takes CUDA if it is there.")]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play the games on this Ray cluster instead.")]

@@ -1,25 +1,19 @@
 """`author train`."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from datetime import timedelta
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...agents.errors import InputError
-from .options import Json, Mods, Variant, Workers, count, locate, names
-from .output import err, result, say
+from .options import Device, Json, Mods, Variant, Workers, count, locate, names
+from .output import result
+from .progress import display, duration
 
 if TYPE_CHECKING:
-    from ...agents.training.progress import Progress, Result
+    from ...agents.training.progress import Result
 
-LOG_SECONDS = 15
-"""Between lines of progress, where standard error is not a terminal."""
 
 
 def _setting(text: str, default: str | bool = False, **more: Any) -> Any:
@@ -48,7 +42,7 @@ def train(
     config: Annotated[Path | None, _setting("A TOML file of settings. Flags win over it.", metavar="FILE")] = None,
     variant: Variant = None,
     mods: Mods = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N. `auto` takes CUDA if it is there.")] = "auto",
+    device: Device = "auto",
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
@@ -72,17 +66,13 @@ def train(
         num_minibatches=num_minibatches,
         preset=preset,
     )
-    # Torch's idle threads spin for milliseconds by default, which is ruinous when anything else needs their cores.
-    # This is read when torch is imported.
-    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-
     if resume is not None:
         others = flags | _given(out=out, config=config, variant=variant, mod=mods or None)
         if extra := ["POLICY"] * (policy is not None) + [f"--{name.replace('_', '-')}" for name in others]:
             raise InputError(f"A resumed run keeps its own policy, settings and budget. Leave out {', '.join(extra)}.")
         from ...agents.training import train as training
 
-        with _display() as show:
+        with display() as show:
             outcome = training.resume(resume, device=device, workers=workers, progress=show)
     else:
         if policy is None or out is None:
@@ -92,7 +82,7 @@ def train(
             raise InputError(f"{folder} is a run. Carry it on with `author train --resume {folder}`.")
         loaded = Policy.load(folder)
         setup = Setup.choose(loaded.meta.game, variant, names(mods))
-        with _display() as show:
+        with display() as show:
             outcome = api.train(loaded, out, settings, setup, device=device, workers=workers, progress=show)
 
     if outcome.leader:
@@ -106,47 +96,9 @@ def _given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-@contextmanager
-def _display() -> Iterator[Callable[["Progress"], None]]:
-    """A live bar on a terminal, and a line now and then in a log."""
-    from rich import progress as bars
-
-    columns = bars.BarColumn(20), bars.TaskProgressColumn(), bars.TextColumn("{task.description}", markup=False)
-    bar = bars.Progress(*columns, console=err, transient=True, refresh_per_second=2)
-    task, due = bar.add_task("", total=1), 0.0
-
-    def show(progress: "Progress") -> None:
-        nonlocal due
-        if err.is_terminal:
-            bar.update(task, completed=progress.fraction, description=_status(progress))
-            bar.start()
-        elif monotonic() >= due and progress.steps:
-            say(f"{progress.fraction:4.0%}  {_status(progress)}")
-            due = monotonic() + LOG_SECONDS
-
-    try:
-        yield show
-    finally:
-        if err.is_terminal:
-            bar.stop()
-
-
-def _status(progress: "Progress") -> str:
-    parts = [f"{progress.steps:,} steps"]
-    if progress.score is not None:
-        parts.append(f"score {progress.score:,.0f}")
-    if progress.steps:
-        parts.append(f"{progress.steps_per_second:,.0f}/s")
-    if progress.validating:
-        parts.append("validating")
-    elif progress.fraction:
-        parts.append(f"{_duration(progress.seconds * (1 / progress.fraction - 1))} left")
-    return ", ".join(parts)
-
-
 def _summary(outcome: "Result") -> str:
     lines = [
-        f"Trained {outcome.steps:,} steps in {_duration(outcome.seconds)} on {outcome.device}, "
+        f"Trained {outcome.steps:,} steps in {duration(outcome.seconds)} on {outcome.device}, "
         f"at {outcome.steps_per_second:,.0f} steps a second."
     ]
     if outcome.score is not None:
@@ -164,7 +116,3 @@ def _summary(outcome: "Result") -> str:
     if outcome.stopped_by:
         return "\n".join([*lines, f"Stopped and saved. Carry on with: author train --resume {outcome.folder}"])
     return "\n".join([*lines, f"Score it with: author eval {outcome.folder}"])
-
-
-def _duration(seconds: float) -> str:
-    return str(timedelta(seconds=round(seconds)))

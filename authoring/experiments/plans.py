@@ -1,0 +1,85 @@
+"""Which agents each experiment trains, and which games it has them play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...agents.games.registry import Setup
+
+OMITTED = {"kangaroo": "punching", "seaquest": "shooting", "donkeykong": "jumping"}
+
+
+@dataclass(frozen=True)
+class Arm:
+    """An agent from the shipped policy that omits the game's skill. It trains on the paper's variant."""
+
+    game: str
+    label: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those that differ from the defaults. Without any, it is the rules alone."""
+    draft: bool = False
+    """Start from the model's first draft of that policy."""
+
+    @property
+    def name(self) -> str:
+        seed = [f"{self.settings['seed']}"] if self.settings else []
+        return "-".join([self.game, *["draft"] * self.draft, *self.label.replace(",", "").split(), *seed])
+
+
+@dataclass(frozen=True)
+class Test:
+    __test__ = False
+
+    label: str
+    variant: str | None = "paper"
+    mods: tuple[str, ...] = ()
+
+    def setup(self, game: str) -> Setup:
+        return Setup.choose(game, self.variant, self.mods)
+
+
+Plan = list[tuple[Arm, Test]]
+
+_PAPER = Test("paper variant")
+_NO_ENEMIES = Test("no enemies", mods=("disable_enemies",))
+_OTHER_LADDERS = Test("other ladders", None, ("disable_coconut", "change_level_1"))
+_ABLATIONS = {"logic blender, soft": {}, "neural blender, soft": {"blender": "neural"}}
+_ABLATIONS |= {"logic blender, rigid": {"rigid": True}}
+
+
+def _trained(game: str, label: str, steps: int, seed: int = 0, **more: Any) -> Arm:
+    return Arm(game, label, {"neural": "objects", "steps": steps, "seed": seed, **more})
+
+
+def _blend(game: str) -> list[Arm]:
+    return [
+        Arm(game, "rules"),
+        _trained(game, "logic", 1_000_000, agent="logic"),
+        _trained(game, "neural", 4_000_000, agent="neural"),
+        _trained(game, "blend", 4_000_000),
+        _trained(game, "blend", 4_000_000, seed=1),
+    ]
+
+
+def _robustness(game: str) -> Plan:
+    rules, _, neural, blend, _ = _blend(game)
+    tests = [_NO_ENEMIES, *[_OTHER_LADDERS] * (game == "kangaroo")]
+    return [(arm, test) for test in tests for arm in (rules, neural, blend)]
+
+
+def _blenders(game: str) -> list[Arm]:
+    # Without validation each ends as its last checkpoint, and never as the untrained rules.
+    return [_trained(game, label, 1_000_000, validation_share=0, **more) for label, more in _ABLATIONS.items()]
+
+
+_PIXELS = [
+    Arm("donkeykong", "rules", draft=True),
+    Arm("donkeykong", "pixels", {"neural": "pixels", "steps": 3_000_000, "seed": 0}, draft=True),
+]
+
+PLANS: dict[str, Plan] = {
+    "blend": [(arm, _PAPER) for game in OMITTED for arm in _blend(game)],
+    "robustness": [each for game in OMITTED for each in _robustness(game)],
+    "blenders": [(arm, _PAPER) for game in ("kangaroo", "seaquest") for arm in _blenders(game)],
+    "pixels": [(arm, _PAPER) for arm in _PIXELS],
+}
