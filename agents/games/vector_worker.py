@@ -14,7 +14,7 @@ from .spec import Observation
 
 RESET, STEP = b"reset", b"step"
 NO_SEED = -1
-INFO = {"score": np.int64, "life_lost": np.bool_, "level_cleared": np.bool_, "in_play": np.bool_, "action": np.int64}
+INFO = {"score": np.float64, "life_lost": np.bool_, "level_cleared": np.bool_, "in_play": np.bool_, "action": np.int64}
 Layout = Mapping[str, tuple[tuple[int, ...], Any]]
 """The shape and type of one game's entry in each array."""
 

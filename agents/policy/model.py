@@ -85,6 +85,9 @@ class Policy(Record):
         _ = self.program
         return self
 
+    def __repr__(self) -> str:
+        return f"<Policy for {self.meta.game}: {len(self.program.rules)} rules, {self.digest}>"
+
     @property
     def program(self) -> Program:
         meta = self.meta

@@ -13,6 +13,7 @@ from safetensors.numpy import save
 
 from ..errors import InputError
 from ..files import Record, check_format_version, write_atomically
+from ..games.spec import Score
 from ..networks.architecture import Weights
 from .outcome import Outcome
 
@@ -28,7 +29,7 @@ class Standing(Record):
     parts: dict[str, float] = Field(default_factory=dict)
     """Seconds by kind of work."""
     return_moments: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    recent_scores: tuple[int, ...] = ()
+    recent_scores: tuple[Score, ...] = ()
     """Of the last games played in training."""
     validated_at: int | None = None
     """The step of the latest validation."""

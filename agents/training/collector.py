@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..games.spec import Observation
+from ..games.spec import Observation, as_score
 from ..games.vector import VectorGames, of_the_step
 from .hardware import Hardware
 from .player import Player
@@ -91,7 +91,7 @@ class Collector:
         at, after, life_lost = (t, group.rows), group.observation, of_the_step(info, "life_lost")
         if group.restarted.any():
             after = _with_final_states(after, info)
-            rollout.scores += info["final_info"]["score"][group.restarted].tolist()
+            rollout.scores += map(as_score, info["final_info"]["score"][group.restarted])
         if truncated.any():
             rollout.final_values[at] = self._player.values(after) * truncated
         rollout.life_lost[at], rollout.terminated[at], rollout.truncated[at] = life_lost, terminated, truncated

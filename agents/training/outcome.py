@@ -6,10 +6,11 @@ from statistics import fmean, variance
 from typing import Self
 
 from ..files import Record
+from ..games.spec import Score
 
 
 class Outcome(Record):
-    scores: tuple[int, ...] = ()
+    scores: tuple[Score, ...] = ()
     steps: int = 0
     lives_lost: int = 0
     cut_short: int = 0

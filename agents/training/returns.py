@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from ..games.spec import Score
 from .settings import Settings
 
 
@@ -24,7 +25,7 @@ class Rollout:
     values: np.ndarray
     betas: np.ndarray
     in_play: np.ndarray
-    scores: list[int] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
     """Of the games that ended."""
 
     @classmethod

@@ -52,6 +52,9 @@ class Run:
     policy: Policy
     """As it was before training."""
 
+    def __repr__(self) -> str:
+        return f"<Run in {self.folder}, on {self.setup}>"
+
     @classmethod
     def open(cls, folder: Path | str) -> Self:
         folder = Path(folder)
@@ -60,6 +63,7 @@ class Run:
         meta = read_record(folder / RUN_FILE, RunMeta, FORMAT_VERSION, "run")
         Setup.choose(meta.setup.game, meta.setup.variant, meta.setup.mods)
         policy = Policy.load(folder / POLICY_FOLDER)
+        policy.on(meta.setup)
         if policy.digest != meta.policy_digest:
             raise InputError(
                 f"{folder / POLICY_FOLDER} has been edited, so the run's weights no longer belong to it. "

@@ -1,13 +1,12 @@
 """Everything that decides how a run turns out. Where a setting has a name in CleanRL, it has that name here."""
 
-import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from ..errors import InputError, unknown
-from ..files import describe_invalid, read_text
+from ..files import describe_invalid, read_toml
 from ..networks.architecture import Architecture
 
 DEFAULT_STEPS = 1_000_000
@@ -117,7 +116,4 @@ class Settings(Architecture):
 
 def read_config(path: Path) -> dict[str, Any]:
     """The arguments for `Settings.choose` that a TOML file holds."""
-    try:
-        return {name.replace("-", "_"): value for name, value in tomllib.loads(read_text(path)).items()}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    return {name.replace("-", "_"): value for name, value in read_toml(path).items()}

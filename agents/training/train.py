@@ -14,6 +14,7 @@ from .checkpoint import Checkpoint, Standing
 from .hardware import using_threads
 from .progress import Progress, Result
 from .rewards import RewardFunction
+from .room import check_room
 from .run import FORMAT_VERSION, LAST_FILE, Run, RunMeta, claimed
 from .settings import Settings
 from .signals import StopRequest
@@ -81,6 +82,7 @@ def _carry_on(
         def prepare() -> tuple[Run, Checkpoint]:
             run = find_run()
             _check(run, reward, team)
+            check_room(run, team)
             resources.enter_context(claimed(run.folder, new))
             if new:
                 run.create(_first_checkpoint(run))

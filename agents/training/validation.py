@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from .. import seeds
-from ..games.spec import Observation
+from ..games.spec import Observation, as_score
 from ..games.vector import VectorGames, of_the_step
 from .outcome import Outcome
 from .settings import Settings
@@ -65,4 +65,6 @@ class Trial:
             running &= ~(terminated | truncated)
             if not running.any():
                 break
-        return Outcome(scores=tuple(map(int, scores)), steps=steps, lives_lost=lives_lost, cut_short=int(running.sum()))
+        return Outcome(
+            scores=tuple(map(as_score, scores)), steps=steps, lives_lost=lives_lost, cut_short=int(running.sum())
+        )

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ...agents.files import Record, read_record, write_atomically
 from ...agents.games.registry import Setup
+from ...agents.games.spec import Score
 from ...agents.policy.model import Tokens
 from ..prompting.drafts import Draft
 from .source import Reply
@@ -72,7 +73,7 @@ class Round(Record):
     best: str
     recipe: tuple[Edit, ...]
     digest: str
-    scores: list[int]
+    scores: list[Score]
     """The best version's, over its playtests other than the heats that picked it."""
     tried: list[str]
     difference: str

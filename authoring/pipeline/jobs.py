@@ -55,6 +55,9 @@ class Authored:
     rounds: list[Round]
     replayed: bool
 
+    def __repr__(self) -> str:
+        return f"<Authored: a policy for {self.policy.meta.game} in {self.folder}, after round {len(self.rounds) - 1}>"
+
 
 def generate(game: str, omit: Sequence[str] = (), job: Job = Job()) -> Authored:
     """Write a policy for a game. A run that was stopped goes on from its cassette."""

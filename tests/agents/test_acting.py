@@ -38,6 +38,7 @@ def test_a_run_from_any_thread_draws_from_the_probabilities_that_it_tells(tmp_pa
     assert np.mean(drawn) == pytest.approx(likeliest.probabilities["right"], abs=0.1)
     assert 0.5 < likeliest.probabilities[likeliest.name] < 0.9 and 0 < likeliest.beta < 1
     assert (run.settings.neural, run.settings.reward, run.settings.learning_rate) == ("objects", "points", 1e-3)
+    assert any(score % 1 for score in run.last.standing.recent_scores) and len(repr(run)) < 200
     with pytest.raises(InputError, match="is a run, and a policy is needed"):
         train(run, tmp_path / "again")
 

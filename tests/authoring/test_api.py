@@ -2,11 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
-from support.corridor import Script, blocks
-from support.track import BEHIND, track
+from support.corridor import Script, blocks, candidate
+from support.track import BEHIND, TOWARD, policy, track
 
 from blendsmith.agents import InputError
-from blendsmith.authoring import Budget, Job, ModelOptions, generate
+from blendsmith.authoring import Budget, Job, ModelOptions, generate, refine
 
 
 @pytest.fixture
@@ -20,6 +20,16 @@ def script(monkeypatch, tmp_path):
 def test_keywords_change_the_job(script):
     done = generate("kangaroo", "punching", Job(out="ignored", budget=Budget(1)), out="draft", llm="replay", rounds=0)
     assert (done.folder, len(done.rounds), done.policy.meta.omitted) == (Path("draft"), 1, ("punching",))
+
+
+def test_a_policy_is_refined_on_rewards_that_are_not_whole(script):
+    track()
+    policy("left(X).\n").save(Path("given"))
+    script.replies = [candidate("both ways", TOWARD, BEHIND.replace(" + SHIFT", ""))]
+    done = refine("given", out="better", llm="manual", rounds=1, workers=1)
+    assert done.policy.rules == TOWARD
+    assert all(0.4 < score <= 0.5 for score in done.rounds[-1].scores)
+    assert max(len(repr(done)), len(repr(done.policy))) < 80
 
 
 def test_an_unknown_keyword_is_refused_with_the_nearest():

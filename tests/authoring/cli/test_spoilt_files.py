@@ -34,6 +34,7 @@ SPOILT = {
     "newer policy": ("**/policy.json", newer, ON_POLICY + ON_RUN, "policy has format 2, newer"),
     "newer cassette": ("*.cassette.json", newer, ON_CASSETTE, "cassette has format 2, newer"),
     "another game": ("**/policy.json", for_kangaroo, ON_POLICY + ON_RUN, "policy's game, kangaroo"),
+    "run of another game": ("run/run.json", for_kangaroo, ON_RUN, "is for freeway, so it cannot play kangaroo"),
     "cassette of another game": ("*.cassette.json", for_kangaroo, ON_CASSETTE[:3], "game: 'kangaroo', not 'freeway'"),
 }
 

@@ -125,6 +125,8 @@ def test_steps_can_be_written_in_several_ways(author, monkeypatch, text):
         ("policy --out run --mod stop_cars", "Did you mean stop_all_cars"),
         ("policy --out run --config policy/rules.pl", "not valid TOML"),
         ("policy --out run --config absent.toml", "Cannot read absent.toml"),
+        ("policy --out run --num-envs 1000000", "Lower num_envs"),
+        ("policy --out run --num-steps 10000000000", "Lower num_envs or num_steps"),
         ("policy --out policy", "not empty"),
         ("--resume policy", "not a training run"),
         ("--resume run --steps 5", "Leave out --steps"),
