@@ -34,7 +34,7 @@ class Request(Record):
         found = [f"{key}: {_shown(theirs[key])}, not {_shown(ours[key])}" for key in ours if ours[key] != theirs[key]]
         if not found and self.skills != recorded.skills:
             found.append("another brief: it differs in what belongs to an omitted skill")
-        if not found and self.facts != recorded.facts:
+        if not found and [*map(str.split, self.facts)] != [*map(str.split, recorded.facts)]:
             changed = [
                 fact for fact in (*self.facts, *recorded.facts) if (fact in self.facts) != (fact in recorded.facts)
             ]

@@ -65,13 +65,15 @@ def read_brief(spec: GameSpec, omitted: Collection[str], path: Path | None = Non
             if near := get_close_matches(line.skill, defined, 1, _TYPO):
                 raise Unreadable(path, f"There is no skill {line.skill!r}. Did you mean {near[0]}?", line.number)
             skills[line.skill] = ()
+    if not lines:
+        raise InputError(f"{path} holds no facts. Write one on each line.")
     spec = spec.with_skills(skills).without(omitted)
     kept = [line for line in facts if line.text and line.skill not in omitted]
     for line in kept:
         if leak := next((name for name in omitted if gives_away(spec, name, line.text)), None):
             raise Unreadable(path, f"This fact speaks of {leak}, which is omitted. Tag it [{leak}].", line.number)
     if not kept:
-        raise InputError(f"{path} holds no facts{' that are not omitted' * bool(facts)}. Write one on each line.")
+        raise InputError(f"{path} holds no facts that are not omitted. Write one on each line.")
     return Brief(tuple(line.text for line in kept), {name: skills[name] for name in omitted if name in skills})
 
 
@@ -83,7 +85,7 @@ def _lines(text: str) -> Iterator[_Line]:
     """A line that is indented under a tagged one has the same tag."""
     skill, depth = "", 0
     for number, line in enumerate(text.expandtabs().splitlines(), 1):
-        if not (content := line.strip(INVISIBLE).strip()):
+        if not (content := " ".join(line.strip(INVISIBLE).split())):
             continue
         indent = len(line) - len(line.lstrip())
         if tagged := _TAGGED.fullmatch(content):

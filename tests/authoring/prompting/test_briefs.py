@@ -16,7 +16,7 @@ def brief(tmp_path):
 
 
 def test_a_brief_is_read_as_people_type_it(brief):
-    text = "\ufeff- Take coins. \r\n\r\n\t* [ Ducking ] Go down.\r\nAvoid rocks."
+    text = "\ufeff- Take\xa0coins. \r\n\r\n\t* [ Ducking ] Go down.\r\nAvoid rocks."
     assert brief(text).facts == ("Take coins.", "Go down.", "Avoid rocks.")
     assert brief(text, ["ducking"]).facts == ("Take coins.", "Avoid rocks.")
 
