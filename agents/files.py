@@ -74,7 +74,7 @@ def check_format_version(data: object, supported: int, kind: str) -> None:
         raise InputError(
             f"This {kind} has format {version}, newer than this release's {supported}. Upgrade Blendsmith."
         )
-    if version != supported:
+    if version not in range(1, supported + 1):
         raise InputError(f"A {kind}'s format_version is {supported}, not {version!r}.")
 
 

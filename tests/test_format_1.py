@@ -48,6 +48,7 @@ def test_nothing_is_lost_in_opening_them():
     assert holds(run.meta.model_dump(mode="json"), stored("run/run.json"))
     assert (run.steps, run.best.standing.validation.scores) == (2048, (4, 5, 4, 4))
     assert run.last.optimiser
+    assert (run.settings.overrule_cost, run.settings.anneal_entropy, run.settings.advised_rate) == (0, False, 1)
 
 
 @pytest.mark.parametrize("name", ["policy", "run"])

@@ -29,6 +29,8 @@ class Verdict(NamedTuple):
     """[batch]: the network's share."""
     neural_policy: Tensor
     logic_policy: Tensor
+    overruling: Tensor
+    """[batch]: how likely the network is to make a move other than the rules'. An omitted button is no other move."""
 
 
 class Network(nn.Module):
@@ -61,6 +63,7 @@ class Agent(nn.Module):
     """`precision` is that of the trunks. Heads, rules and the blend compute in the type of their weights."""
 
     head_starts: Tensor
+    contrary: Tensor
 
     def __init__(self, program: Program, architecture: Architecture, precision: torch.dtype = torch.float32) -> None:
         super().__init__()
@@ -72,9 +75,9 @@ class Agent(nn.Module):
         if architecture.has_rules:
             self.logic = LogicPolicy(program, architecture)
             self.critic = ObjectCritic(features)
-        if architecture.advised:
-            logits = torch.tensor(architecture.advice * head_starts(program.spec), dtype=torch.float32)
-            self.register_buffer("head_starts", logits, persistent=False)
+        agreeing = head_starts(program.spec)
+        for name, table in {"head_starts": architecture.advice * agreeing, "contrary": agreeing == 0}.items():
+            self.register_buffer(name, torch.tensor(table, dtype=torch.float32), persistent=False)
 
     @classmethod
     def seeded(cls, program: Program, architecture: Architecture, seed: int) -> Self:
@@ -115,20 +118,21 @@ class Agent(nn.Module):
         seen = pixels if self.architecture.pixels else features
         if not self.architecture.has_rules:
             logits, value, _ = self.network(seen, self.precision)
-            neural_policy = logits.softmax(1)
-            return Verdict(neural_policy, value, torch.ones_like(value), neural_policy, torch.zeros_like(neural_policy))
+            policy, never = logits.softmax(1), torch.zeros_like(value)
+            return Verdict(policy, value, 1 - never, policy, torch.zeros_like(policy), never)
         logic_policy, rules_vote = self.logic(facts, decision)
         object_value = self.critic(features, self.precision)
         if not self.architecture.has_network:
-            beta = torch.zeros_like(object_value)
-            return Verdict(logic_policy, object_value, beta, torch.zeros_like(logic_policy), logic_policy)
+            never = torch.zeros_like(object_value)
+            return Verdict(logic_policy, object_value, never, torch.zeros_like(logic_policy), logic_policy, never)
         neural_policy, neural_value, network_vote = self.consult_network(seen, logic_policy.detach())
 
         beta = self._beta(rules_vote, network_vote)
         policy = blend(beta[:, None], neural_policy, logic_policy)
         # Who acts should follow from who plays better, and not from whose critic predicts better.
         value = blend(beta.detach(), neural_value, object_value)
-        return Verdict(policy, value, beta, neural_policy, logic_policy)
+        overruling = (neural_policy * (logic_policy.detach() @ self.contrary)).sum(1)
+        return Verdict(policy, value, beta, neural_policy, logic_policy, overruling)
 
     def consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The network takes over in danger. If advised, it need not learn anew what the rules know of that."""

@@ -34,7 +34,15 @@ class Learner:
         rows = settings.update_epochs * settings.num_minibatches
         self._minibatches = torch.zeros((rows, self._minibatch_size), dtype=torch.int64, device=device)
         self._losses = torch.zeros(len(Losses._fields), device=device)
+        self._ent_coef, self._trust = torch.zeros((), device=device), 0.0
         self._backward, self._step = hardware.repeated(self._add_gradient), hardware.repeated(self.optimiser.step)
+
+    def schedule(self, steps: int, seconds: float) -> float:
+        """Set all that changes over a run, and return the network's learning rate."""
+        settings, done = self._settings, self._settings.fraction_done(steps, seconds)
+        self._ent_coef.fill_(settings.ent_coef * (1 - done if settings.anneal_entropy else 1))
+        self._trust = settings.trust_in_critic(steps, seconds)
+        return self.optimiser.schedule(done)
 
     def update(
         self, rollout: Rollout, rewards: np.ndarray, rng: np.random.Generator, pulse: Callable[[], None]
@@ -43,7 +51,7 @@ class Learner:
         settings, upload = self._settings, self._hardware.upload
         advantages = estimate_advantages(rollout, rewards, settings)
         returns = advantages + rollout.values[:-1]
-        normalised = _normalise(advantages, rollout.in_control(settings)[:-1])
+        normalised = self._trust * _normalise(advantages, rollout.in_control(settings)[:-1])
         for tensor, array in zip(
             self._targets, (rollout.actions, rollout.probabilities, normalised, returns), strict=True
         ):
@@ -68,7 +76,8 @@ class Learner:
         passes = -(-len(numbers) // self._hardware.pass_size(self._settings.pixels))
         for part in numbers.tensor_split(passes):
             verdict = self._agent(**self._states.take(part))
-            losses = ppo_loss(verdict, Targets(*(take(tensor, part) for tensor in self._targets)), self._settings)
+            targets = Targets(*(take(tensor, part) for tensor in self._targets))
+            losses = ppo_loss(verdict, targets, self._settings, self._ent_coef)
             share = len(part) / len(numbers)
             with self._stopwatch("update"):
                 (share * losses.loss).backward()

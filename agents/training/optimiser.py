@@ -23,10 +23,16 @@ class Optimiser:
             parameter.grad = part.view_as(parameter)
 
         self._rules = agent.logic.reasoner.weights if settings.has_rules else None
-        self._network_rate, self._rule_rate = torch.zeros((), device=device), torch.zeros((), device=device)
-        groups = [{"params": [each for each in parameters if each is not self._rules], "lr": self._network_rate}]
-        if self._rules is not None:
-            groups.append({"params": [self._rules], "lr": self._rule_rate})
+        logits = list(agent.network.policy.parameters()) if settings.advised else []
+        rules = [] if self._rules is None else [self._rules]
+        rest = [each for each in parameters if not any(each is other for other in logits + rules)]
+        self._full_rates = (
+            settings.learning_rate,
+            settings.learning_rate * settings.advised_rate,
+            settings.rule_learning_rate,
+        )
+        self._rates = [torch.zeros((), device=device) for _ in self._full_rates]
+        groups = [{"params": each, "lr": rate} for each, rate in zip((rest, logits, rules), self._rates, strict=True)]
         self._adam = torch.optim.Adam(groups, eps=1e-5, fused=True, capturable=capturable)
 
         program = agent.program
@@ -40,8 +46,8 @@ class Optimiser:
         """Set the learning rates, and return the network's."""
         settings = self._settings
         factor = 1 - fraction_done if settings.anneal_lr else 1.0
-        self._network_rate.fill_(factor * settings.learning_rate)
-        self._rule_rate.fill_(factor * settings.rule_learning_rate)
+        for rate, full in zip(self._rates, self._full_rates, strict=True):
+            rate.fill_(factor * full)
         return factor * settings.learning_rate
 
     @torch.no_grad()
@@ -51,7 +57,7 @@ class Optimiser:
         self._adam.step()
         self.gradient.zero_()
         if self._rules is not None:
-            self._rules.lerp_(self._written, (self._rule_rate * self._anchors).clamp(max=1)).clamp_(0, 1)
+            self._rules.lerp_(self._written, (self._rates[-1] * self._anchors).clamp(max=1)).clamp_(0, 1)
 
     def state(self) -> Weights:
         return {

@@ -27,12 +27,13 @@ class Losses(NamedTuple):
     value_loss: Tensor
     entropy: Tensor
     blend_entropy: Tensor
+    overruling: Tensor
     approx_kl: Tensor
     clip_fraction: Tensor
 
 
-def ppo_loss(verdict: Verdict, targets: Targets, settings: Settings) -> Losses:
-    """`loss` is the one to minimise; the others are there to be watched."""
+def ppo_loss(verdict: Verdict, targets: Targets, settings: Settings, ent_coef: Tensor) -> Losses:
+    """`loss` is the one to minimise; the others are there to be watched. `ent_coef` is as scheduled."""
     ratio = verdict.policy.gather(1, targets.actions[:, None]).squeeze(1) / targets.probabilities
     clipped = ratio.clamp(1 - settings.clip_coef, 1 + settings.clip_coef)
     policy_loss = -torch.minimum(ratio * targets.advantages, clipped * targets.advantages).mean()
@@ -44,17 +45,22 @@ def ppo_loss(verdict: Verdict, targets: Targets, settings: Settings) -> Losses:
     entropy = (verdict.beta.detach() * _entropy(verdict.neural_policy)).mean()
     blend_entropy = _entropy(torch.stack([verdict.beta, 1 - verdict.beta], dim=1)).mean()
 
+    # One stray move can cost a life, yet the advantages are too noisy to weed such moves out. At a price, the network
+    # keeps only those that pay. The button of an omitted skill is free.
+    overruling = (verdict.beta.detach() * verdict.overruling).mean()
+
     loss = (
         policy_loss
         + settings.vf_coef * value_loss
-        - settings.ent_coef * entropy
+        + settings.overrule_cost * overruling
+        - ent_coef * entropy
         - settings.blend_ent_coef * blend_entropy
     )
 
     with torch.no_grad():
         approx_kl = (ratio - 1 - (ratio + _TINY).log()).mean()
         clip_fraction = (ratio != clipped).to(ratio.dtype).mean()
-    return Losses(loss, policy_loss, value_loss, entropy, blend_entropy, approx_kl, clip_fraction)
+    return Losses(loss, policy_loss, value_loss, entropy, blend_entropy, overruling, approx_kl, clip_fraction)
 
 
 def _entropy(probabilities: Tensor) -> Tensor:

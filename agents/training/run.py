@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
+from pydantic import model_validator
 
 from ..errors import InputError
 from ..files import Record, read_record, write_atomically
@@ -16,11 +17,11 @@ from ..networks.actor import AgentActor, UntrainedActor
 from ..play.episodes import Actor
 from ..policy.model import Policy
 from .checkpoint import Checkpoint
-from .settings import Settings
+from .settings import UNGUIDED, Settings
 from .validation import Trial
 from .written import with_weights
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN_FILE = "run.json"
 POLICY_FOLDER = "policy"
 LAST_FILE = "checkpoint.safetensors"
@@ -37,6 +38,14 @@ class RunMeta(Record):
     reward_function: str | None = None
     """The name of the user's own, if one was given."""
     versions: dict[str, str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        """It has no settings that hold the network to the rules, and its runs go on without."""
+        if isinstance(stored, dict) and stored.get("format_version") == 1 and isinstance(stored.get("settings"), dict):
+            return stored | {"settings": UNGUIDED | stored["settings"]}
+        return stored
 
 
 def is_run(folder: Path) -> bool:

@@ -10,9 +10,12 @@ from ..files import describe_invalid, read_toml
 from ..networks.architecture import Architecture
 
 DEFAULT_STEPS = 1_000_000
+UNGUIDED = {"overrule_cost": 0.0, "anneal_entropy": False, "warmup_steps": 0, "advised_rate": 1.0}
+"""Nothing holds the network to the rules' play."""
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {
+        **UNGUIDED,
         "steps": 20_000_000,
         "num_envs": 512,
         "num_steps": 128,
@@ -55,12 +58,19 @@ class Settings(Architecture):
     gamma: float = Field(default=0.99, ge=0, le=1)
     gae_lambda: float = Field(default=0.95, ge=0, le=1)
     clip_coef: float = Field(default=0.1, gt=0)
-    ent_coef: float = Field(default=0.01, ge=0)
+    ent_coef: float = Field(default=0.03, ge=0)
+    anneal_entropy: bool = True
     blend_ent_coef: float = Field(default=0.01, ge=0)
     vf_coef: float = Field(default=0.5, ge=0)
     max_grad_norm: float = Field(default=0.5, gt=0)
     blend_anchor: float = Field(default=5.0, ge=0)
     """Weight decay toward the written weights of the blending rules. They stay within about 1 / this of them."""
+    overrule_cost: float = Field(default=0.15, ge=0)
+    """What the network pays for a move other than the rules', in standard deviations of the advantage."""
+    warmup_steps: int = Field(default=60_000, ge=0)
+    """An untrained critic's advantages would undo the rules' play, so they are phased in. At most a tenth of a run."""
+    advised_rate: float = Field(default=0.2, ge=0)
+    """The share of `learning_rate` at which an advised network's action logits learn."""
 
     reward: Literal["sqrt", "sign", "points"] = "sqrt"
     norm_reward: bool = True
@@ -100,6 +110,13 @@ class Settings(Architecture):
         by_steps = steps / self.steps if self.steps else 0.0
         by_time = seconds / (60 * self.minutes) if self.minutes else 0.0
         return min(1.0, max(by_steps, by_time))
+
+    def trust_in_critic(self, steps: int, seconds: float) -> float:
+        """0 in the first half of the warm-up, then rising to 1."""
+        if not (self.warmup_steps and self.has_rules):
+            return 1.0
+        warmed = max(steps / self.warmup_steps, 10 * self.fraction_done(steps, seconds))
+        return min(1.0, max(0.0, 2 * warmed - 1))
 
     @classmethod
     def choose(cls, preset: str = "default", **changes: Any) -> Self:

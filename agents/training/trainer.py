@@ -119,7 +119,7 @@ class Trainer:
             if settings.norm_reward:
                 self._scale.moments += sum(self._team.gather(self._scale.measure(rewards, rollout.discounts(settings))))
                 rewards = self._scale(rewards)
-            learning_rate = self._learner.optimiser.schedule(self._fraction())
+            learning_rate = self._learner.schedule(self._standing.steps, self._standing.seconds)
             losses = self._learner.update(rollout, rewards, rng, self._pulse)
         if not np.isfinite(list(losses.values())).all():
             raise diverged(self._standing.steps)
@@ -130,14 +130,15 @@ class Trainer:
     def _summarise(self, rollout: Rollout) -> dict[str, float]:
         spec, playing = self._run.policy.program.spec, rollout.in_play[:-1]
         counts = np.bincount(rollout.actions[playing], minlength=len(spec.actions))
-        totals = np.array([rollout.betas[:-1][playing].sum(), rollout.rewards.sum(), *counts])
+        totals = np.array([rollout.betas[:-1][playing].sum(), rollout.rewards.sum(), rollout.life_lost.sum(), *counts])
         shared = self._team.gather((totals, rollout.scores))
-        beta, reward, *counts = np.sum([each for each, _ in shared], axis=0).tolist()
+        beta, reward, lives_lost, *counts = np.sum([each for each, _ in shared], axis=0).tolist()
         uses = dict(zip(spec.actions, map(int, counts), strict=True))
         scores = [score for _, each in shared for score in each]
         self._scores.extend(scores)
 
         figures = {"steps_per_second": self._speed(), "training_reward": reward / self._settings.batch_size}
+        figures["lives_lost"] = lives_lost
         if scores:
             figures |= {"games": len(scores), "game_score": fmean(scores)}
         if played := sum(counts):

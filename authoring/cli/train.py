@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ...agents.training.progress import Result
 
 
-
 def _setting(text: str, default: str | bool = False, **more: Any) -> Any:
     return typer.Option(help=text, show_default=default, rich_help_panel="Settings", **more)
 

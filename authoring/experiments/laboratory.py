@@ -88,7 +88,9 @@ class Laboratory:
 
         self.say(f"Training {arm.name}.")
         how = {"device": self.device, "workers": self.workers, "progress": self.progress}
-        result = resume(folder, **how) if is_run(folder) else train(policy, folder, Settings.choose(**wanted), setup, **how)
+        result = (
+            resume(folder, **how) if is_run(folder) else train(policy, folder, Settings.choose(**wanted), setup, **how)
+        )
         if result.stopped_by:
             raise Stopped(result.stopped_by)
         Run.open(folder).drop_optimiser()

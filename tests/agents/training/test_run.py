@@ -44,7 +44,7 @@ def test_written_weights_reorder_rules_only_where_the_agent_does(trained, writte
         (LAST_FILE, lambda data: data[:-5], "truncated"),
         (LAST_FILE, lambda data: data[:-1] + b"\x01", "damaged"),
         ("run.json", lambda data: data[:-9], "cut off"),
-        ("run.json", lambda data: json.dumps(json.loads(data) | {"format_version": 2}).encode(), "Upgrade"),
+        ("run.json", lambda data: json.dumps(json.loads(data) | {"format_version": 9}).encode(), "Upgrade"),
         ("policy/rules.pl", lambda data: data + b"left(X).\n", "has been edited"),
     ],
 )

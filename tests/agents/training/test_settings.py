@@ -21,6 +21,12 @@ def test_a_run_ends_at_the_first_of_its_budgets():
     assert Settings(minutes=2, steps=100).fraction_done(50, 30) == 0.5
 
 
+def test_advantages_are_phased_in_within_a_tenth_of_a_run_that_has_rules_to_lose():
+    assert [Settings().trust_in_critic(steps, 0) for steps in (0, 30_000, 45_000, 60_000)] == [0, 0, 0.5, 1]
+    assert Settings(steps=1000).trust_in_critic(100, 0) == Settings(minutes=1).trust_in_critic(100, 6) == 1
+    assert Settings(agent="neural").trust_in_critic(0, 0) == Settings.choose("paper").trust_in_critic(0, 0) == 1
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

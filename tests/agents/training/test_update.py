@@ -28,12 +28,12 @@ FIRE = SPEC.actions.index("fire")
 
 def test_the_loss_of_two_samples_by_hand():
     policy, half = torch.tensor([[0.6, 0.4], [0.6, 0.4]]), torch.full((2, 2), 0.5)
-    verdict = Verdict(policy, torch.tensor([1.0, 1.0]), torch.tensor([0.5, 1.0]), half, half)
+    verdict = Verdict(policy, torch.tensor([1.0, 1.0]), torch.tensor([0.5, 1.0]), half, half, torch.tensor([0.4, 0.1]))
     targets = Targets(torch.tensor([0, 1]), torch.tensor([0.4, 0.8]), torch.tensor([2.0, 1.0]), torch.tensor([3.0, 1]))
-    losses = ppo_loss(verdict, targets, Settings(clip_coef=0.1, ent_coef=0.1, blend_ent_coef=0.01))
+    losses = ppo_loss(verdict, targets, Settings(clip_coef=0.1, overrule_cost=2), torch.tensor(0.1))
     # The ratios are 1.5 and 0.5. Clipping takes away a gain, and never a loss.
     policy_loss, value_loss, entropy, blend_entropy = -(1.1 * 2 + 0.5) / 2, 1, 0.75 * math.log(2), math.log(2) / 2
-    loss = policy_loss + 0.5 * value_loss - 0.1 * entropy - 0.01 * blend_entropy
+    loss = policy_loss + 0.5 * value_loss + 2 * (0.2 + 0.1) / 2 - 0.1 * entropy - 0.01 * blend_entropy
     assert [each.item() for each in losses[:5]] == pytest.approx(
         [loss, policy_loss, value_loss, entropy, blend_entropy]
     )
@@ -66,10 +66,10 @@ class Bandit:
         states.put(0, slice(0, settings.num_envs), inputs, np.zeros(settings.num_envs, bool))
         self.inputs = states.take(torch.arange(settings.num_envs, device=self.device))
         self.learner = Learner(self.agent, states, settings, hardware, Team(self.device), self.watch)
-        self.learner.optimiser.schedule(0)
+        self.learner.schedule(settings.warmup_steps, 0)
         self.choose = hardware.repeated(lambda chance: self.player.choose(self.inputs, chance))
 
-    def learn(self, updates):
+    def learn(self, updates, reward=lambda actions: 1.0 * (actions == FIRE)):
         for _ in range(updates):
             rollout = Rollout.empty(1, self.settings.num_envs)
             self.player.catch_up()
@@ -77,7 +77,7 @@ class Bandit:
             rollout.actions[0], rollout.probabilities[0], rollout.values[0], _ = chosen.cpu().numpy()
             rollout.terminated[:] = True
             with self.watch("update"):
-                self.learner.update(rollout, 1.0 * (rollout.actions == FIRE), self.rng, lambda: None)
+                self.learner.update(rollout, reward(rollout.actions), self.rng, lambda: None)
         return Verdict(*(each.detach().cpu() for each in self.agent(**self.inputs)))
 
 
@@ -87,6 +87,15 @@ def test_the_network_learns_an_action_that_no_rule_has_and_leaves_the_rules_thei
     in_danger = before.beta > 0.5
     assert before.policy[in_danger, FIRE].mean() < 0.1 < 0.9 < after.policy[in_danger, FIRE].mean()
     assert after.beta[~in_danger].max() < 0.05
+
+
+def test_rewards_that_are_mere_noise_do_not_lead_the_network_away_from_the_rules():
+    def overruling(**changes):
+        bandit = Bandit(neural="objects", num_envs=256, advised_rate=1, **changes)
+        verdict = bandit.learn(25, lambda actions: bandit.rng.normal(size=actions.shape))
+        return verdict.overruling[verdict.beta > 0.5].mean()
+
+    assert overruling() < overruling(overrule_cost=0) / 3
 
 
 def test_the_reasoner_is_timed_apart_in_both_directions():

@@ -20,7 +20,7 @@ ON_CASSETTE = [
 
 
 def newer(data):
-    return re.sub(rb'("format_version": ?"?)1', rb"\g<1>2", data)
+    return re.sub(rb'("format_version": ?"?)\d', rb"\g<1>9", data)
 
 
 def for_kangaroo(data):
@@ -29,10 +29,10 @@ def for_kangaroo(data):
 
 SPOILT = {
     "truncated checkpoint": ("run/*.safetensors", lambda data: data[:-99], ON_RUN, "is truncated"),
-    "newer checkpoint": ("run/*.safetensors", newer, ON_RUN, "checkpoint has format 2, newer"),
-    "newer run": ("run/run.json", newer, ON_RUN, "run has format 2, newer"),
-    "newer policy": ("**/policy.json", newer, ON_POLICY + ON_RUN, "policy has format 2, newer"),
-    "newer cassette": ("*.cassette.json", newer, ON_CASSETTE, "cassette has format 2, newer"),
+    "newer checkpoint": ("run/*.safetensors", newer, ON_RUN, "checkpoint has format 9, newer"),
+    "newer run": ("run/run.json", newer, ON_RUN, "run has format 9, newer"),
+    "newer policy": ("**/policy.json", newer, ON_POLICY + ON_RUN, "policy has format 9, newer"),
+    "newer cassette": ("*.cassette.json", newer, ON_CASSETTE, "cassette has format 9, newer"),
     "another game": ("**/policy.json", for_kangaroo, ON_POLICY + ON_RUN, "policy's game, kangaroo"),
     "run of another game": ("run/run.json", for_kangaroo, ON_RUN, "is for freeway, so it cannot play kangaroo"),
     "cassette of another game": ("*.cassette.json", for_kangaroo, ON_CASSETTE[:3], "game: 'kangaroo', not 'freeway'"),
