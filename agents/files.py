@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from io import StringIO
 from pathlib import Path
@@ -9,8 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from .errors import InputError
-from .typography import retyped
+from .errors import InputError, look_alike
 
 MAX_BYTES = 1_000_000
 _MAX_FAULTS = 10
@@ -35,13 +35,13 @@ class Unreadable(InputError):
 
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """From UTF-8 or UTF-16, with or without a byte-order mark, and with any line endings."""
+    """From UTF-8, with or without a byte-order mark, and with any line endings."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
         if len(data) > max_bytes:
             raise Unreadable(path, f"This file is larger than the limit of {max_bytes:,} bytes.")
-        return plain_lines(data.decode(json.detect_encoding(data)))
+        return plain_lines(data.decode())
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Unreadable(path, "This is not UTF-8 text. Save it as UTF-8.", line) from None
@@ -54,10 +54,12 @@ def plain_lines(text: str) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(retyped(read_text(path), tomllib.loads))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Unreadable(path, f"This is not valid TOML: {error}.") from None
+        code = re.sub("#.*", "", text)
+        raise Unreadable(path, f"This is not valid TOML: {error}.{look_alike(code)}") from None
 
 
 def describe_invalid(error: ValidationError) -> str:
@@ -79,13 +81,14 @@ def check_format_version(data: object, supported: int, kind: str) -> None:
 
 
 def read_record(path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = MAX_BYTES) -> M:
-    text = retyped(read_text(path, max_bytes), json.loads)
+    text = read_text(path, max_bytes)
     try:
         data = json.loads(text)
         check_format_version(data, format_version, kind)
         return model.model_validate(data)
     except json.JSONDecodeError as error:
-        raise Unreadable(path, f"The {kind} is cut off or not valid JSON: {error.msg}.", error.lineno) from None
+        cause = f"{error.msg}.{look_alike(text[error.pos : error.pos + 1])}"
+        raise Unreadable(path, f"The {kind} is cut off or not valid JSON: {cause}", error.lineno) from None
     except ValidationError as error:
         raise Unreadable(path, f"This is not a {kind}: {describe_invalid(error)}") from None
     except (RecursionError, ValueError):

@@ -15,7 +15,6 @@ from ..files import Record, Unreadable, plain_lines, read_record, read_text
 from ..games.registry import Setup, find_game
 from ..games.spec import GameSpec
 from ..problems import META_FILE, RULES_FILE, VALUATIONS_FILE, PolicyError, Problem
-from ..valuations.source import retyped_python
 from .program import Program
 
 FORMAT_VERSION = 1
@@ -70,15 +69,10 @@ class Policy(Record):
     rules: str
     valuations: str
 
-    @field_validator("rules")
+    @field_validator("rules", "valuations")
     @classmethod
-    def _plain_rules(cls, text: str) -> str:
+    def _plain(cls, text: str) -> str:
         return plain_lines(text)
-
-    @field_validator("valuations")
-    @classmethod
-    def _plain_valuations(cls, text: str) -> str:
-        return retyped_python(plain_lines(text))
 
     @model_validator(mode="after")
     def _compiles(self) -> Self:

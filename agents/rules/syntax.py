@@ -8,8 +8,8 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
+from ..errors import look_alike
 from ..problems import Problems
-from ..typography import INVISIBLE, MARKS
 
 MAX_RULES = 5_000
 MAX_TERMS = 1_000
@@ -88,9 +88,7 @@ def _parser() -> Lark:
 
 def parse_rules(text: str, problems: Problems) -> list[Rule]:
     # Every offset is kept.
-    code = re.sub(r"%.*", lambda comment: " " * len(comment[0]), text).translate(
-        MARKS | dict.fromkeys(map(ord, INVISIBLE), " ")
-    )
+    code = re.sub(r"%.*", lambda comment: " " * len(comment[0]), text)
     rules, line, counted, build = [], 1, 0, _Build()
     for number, clause in enumerate(_CLAUSE.finditer(code)):
         line, counted = line + code.count("\n", counted, clause.start()), clause.start()
@@ -103,7 +101,7 @@ def parse_rules(text: str, problems: Problems) -> list[Rule]:
         try:
             weight, head, *body = build.transform(_parser().parse(clause[0]))
         except (UnexpectedCharacters, UnexpectedToken) as error:
-            problems.add(line + max(error.line, 1) - 1, _explain(error))
+            problems.add(line + max(error.line, 1) - 1, _explain(error) + look_alike("".join(clause[0].split())))
             continue
         if weight and not 0 <= float(weight) <= 1:
             problems.add(line, f"A weight lies between 0 and 1, and {weight} does not.")

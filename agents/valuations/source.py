@@ -4,8 +4,8 @@ import ast
 import warnings
 from collections.abc import Iterator
 
+from ..errors import look_alike
 from ..problems import Problems
-from ..typography import retyped
 
 
 def parse(text: str) -> ast.Module:
@@ -13,15 +13,12 @@ def parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
-def retyped_python(text: str) -> str:
-    return retyped(text, parse)
-
-
 def parse_python(text: str, problems: Problems) -> ast.Module | None:
     try:
         return parse(text)
     except SyntaxError as error:
-        problems.add(error.lineno or 1, f"This is not valid Python: {error.msg}.")
+        culprit = (error.text or "")[(error.offset or 1) - 1 :][:1]
+        problems.add(error.lineno or 1, f"This is not valid Python: {error.msg}.{look_alike(culprit)}")
     except (RecursionError, MemoryError, ValueError):
         problems.add(1, "This cannot be parsed: it is nested too deeply, or is not text.")
     return None

@@ -33,7 +33,8 @@ class ManualSource:
             write_atomically(prompt_file, prompt)
             raise WaitingForReply(prompt_file, reply_file)
         return Reply(
-            text=text,
+            # Copying from a browser can turn spaces into no-break ones, which no repair by the model would cure.
+            text=text.replace("\N{NO-BREAK SPACE}", " "),
             model=self.model,
             obtained="model-written, through manual exchange",
             prompt_tokens=estimate_tokens(prompt),

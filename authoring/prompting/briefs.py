@@ -13,7 +13,6 @@ from pathlib import Path
 from ...agents.errors import InputError, unknown
 from ...agents.files import Unreadable, read_text
 from ...agents.games.spec import GameSpec, OwnSkills
-from ...agents.typography import INVISIBLE
 
 PROMPTS = Path(__file__).parents[2] / "prompts"
 MAX_BYTES = 100_000
@@ -85,7 +84,7 @@ def _lines(text: str) -> Iterator[_Line]:
     """A line that is indented under a tagged one has the same tag."""
     skill, depth = "", 0
     for number, line in enumerate(text.expandtabs().splitlines(), 1):
-        if not (content := " ".join(line.strip(INVISIBLE).split())):
+        if not (content := " ".join(line.split())):
             continue
         indent = len(line) - len(line.lstrip())
         if tagged := _TAGGED.fullmatch(content):

@@ -9,8 +9,7 @@ from textwrap import dedent
 from ...agents.files import MAX_BYTES, Record
 from ...agents.problems import PolicyError, Problems
 from ...agents.rules.syntax import parse_rules
-from ...agents.typography import MARKS, SPACES
-from ...agents.valuations.source import parse_python, retyped_python, written
+from ...agents.valuations.source import parse_python, written
 
 MAX_NOTES = 2_000
 MAX_FENCES = 100
@@ -81,14 +80,14 @@ def _is_code(text: str) -> bool:
     problems = Problems("")
     with suppress(PolicyError):
         if _DEFINITION.search(text):
-            return parse_python(retyped_python(dedent(text)), problems) is not None
+            return parse_python(dedent(text), problems) is not None
         return ":-" in text and bool(parse_rules(text, problems)) and not problems
     return False
 
 
 def _prose(text: str) -> str:
     """The text with its code blanked, at the same offsets."""
-    return _FENCE.sub(lambda block: " " * len(block[0]), text).translate(SPACES)
+    return _FENCE.sub(lambda block: " " * len(block[0]), text)
 
 
 def read_files(reply: str) -> Files:
@@ -100,8 +99,7 @@ def _files(text: str) -> Files:
     for _, label, code in _FENCE.findall(text):
         guess = "python" if _DEFINITION.search(code) else "prolog" if ":-" in code else None
         if language := _LANGUAGES.get(label.lower(), guess):
-            code = dedent(code).strip("\n") + "\n"
-            blocks[language].append(retyped_python(code) if language == "python" else code)
+            blocks[language].append(dedent(code).strip("\n") + "\n")
     if repeated := [language for language, found in blocks.items() if len(found) > 1]:
         raise UnusableReply(
             f"There are several {repeated[0]} code blocks where one is expected. Give only the final one."
@@ -166,7 +164,7 @@ def _candidate(title: str, text: str) -> Candidate:
 def _sweep(text: str) -> tuple[str, tuple[float, ...]]:
     name, _, listed = text.partition("=")
     try:
-        if all(map(isfinite, values := tuple(float(value) for value in listed.translate(MARKS).split(",")))):
+        if all(map(isfinite, values := tuple(float(value) for value in listed.split(",")))):
             return name.strip(), values
     except ValueError:
         pass

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from support.corridor import DUCK, SEEK, policy
@@ -16,10 +14,9 @@ def folder(corridor, tmp_path):
     return tmp_path / "my policy"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_policy_saved_on_windows_is_the_same_policy(folder, encoding):
+def test_a_policy_saved_on_windows_is_the_same_policy(folder):
     for path in folder.iterdir():
-        path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+        path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert Policy.load(folder) == policy(DUCK + SEEK)
 
 
@@ -28,10 +25,8 @@ def test_a_policy_saved_on_windows_is_the_same_policy(folder, encoding):
     [
         lambda text: text.replace("    ", "\t").replace(", ", ",\t"),
         lambda text: "\n" + text.replace("\n", "  \n \n"),
-        lambda text: text.replace(" ", "\u00a0").replace("\n", "\u200b\n"),
-        lambda text: re.sub('"(.*?)"', "\u201c\\1\u201d", text).replace("-", "\u2212"),
     ],
-    ids=["tabs", "blanks", "no-break spaces", "typographic marks"],
+    ids=["tabs", "blanks"],
 )
 def test_a_retyped_policy_decides_the_same(folder, corridor, retype):
     for path in folder.iterdir():
@@ -60,6 +55,9 @@ def test_comments_keep_their_characters_and_line_endings_do_not_count(folder):
         ("policy.json", b"[" * 100_000, "nested too deeply"),
         ("policy.json", b'{"format_version": ' + b"1" * 5000 + b"}", "endless number"),
         ("rules.pl", "left(X). % caf\u00e9".encode("cp1252"), "Save it as UTF-8"),
+        ("policy.json", "{\u201cgame\u201d: 1}".encode(), "Replace the left double quotation mark"),
+        ("rules.pl", "left(X) :\u2013 close(P, R).".encode(), "Replace the en dash"),
+        ("valuations.py", "A = ('\u00e9',\u00a01)".encode(), "Replace the no-break space"),
         ("valuations.py", b"#" * 1_000_001, "larger than the limit"),
     ],
     ids=lambda value: str(value)[:20],

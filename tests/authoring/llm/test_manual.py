@@ -12,7 +12,7 @@ FLAGS = ["generate", "--env", "corridor", "--brief", "brief.md", "--rounds", 0, 
     [
         lambda text: text,
         lambda text: "\ufeff" + text.replace("\n", "  \r\n"),
-        lambda text: text.replace("    ", "\u00a0" * 4).replace('"It', "\u201cIt").replace('."', ".\u201d"),
+        lambda text: text.replace(" ", "\u00a0"),
         lambda text: f"Sure, voil\u00e0:\n\n{text.replace('```prolog', '```').replace('```python', '```py')}\nEnjoy!",
     ],
 )

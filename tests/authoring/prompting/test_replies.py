@@ -57,9 +57,8 @@ def test_constants_that_are_assigned_together_are_replaced_one_by_one():
     [
         lambda text: f"Here it is:\n```markdown\n{text}```\nEnjoy!",
         lambda text: f"````\n{text}````",
-        lambda text: text.replace(" ", "\u00a0"),
     ],
-    ids=["fenced", "fenced with four", "no-break spaces"],
+    ids=["fenced", "fenced with four"],
 )
 def test_a_pasted_revision_has_the_same_candidates(paste):
     def gist(reply):
