@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from .tape import Backend
 
 GAMMA = 0.01
 COMPARISON_WIDTH = 4.0
-"""In the compared numbers' own unit, which is mostly pixels."""
+"""In pixels of the screen, since most compared numbers are places."""
 
 
 def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
@@ -24,8 +25,10 @@ def soft_or(values: Tensor, dims: int | tuple[int, ...], keep: bool = False) -> 
     return with_gradient_of(GAMMA * torch.logsumexp(values / GAMMA, dims, keep), values.amax(dims, keep))
 
 
-def _comparison(test: Callable[[Tensor, Tensor], Tensor], smooth: Callable[[Tensor], Tensor]) -> Callable[..., Tensor]:
-    return lambda a, b: with_gradient_of(smooth(torch.nan_to_num(b - a) / COMPARISON_WIDTH), test(a, b).to(a.dtype))
+def _compare(
+    test: Callable[[Tensor, Tensor], Tensor], smooth: Callable[[Tensor], Tensor], width: float, a: Tensor, b: Tensor
+) -> Tensor:
+    return with_gradient_of(smooth(torch.nan_to_num(b - a) / width), test(a, b).to(a.dtype))
 
 
 def _bump(gap: Tensor) -> Tensor:
@@ -52,6 +55,7 @@ def _product(x: Tensor, dims: tuple[int, ...], keep: bool) -> Tensor:
     return x.prod(dims[0], keepdim=True) if keep else x.flatten(0, dims[-1]).prod(0)
 
 
+_COMPARISONS = {"less": (torch.lt, torch.sigmoid), "less_equal": (torch.le, torch.sigmoid), "equal": (torch.eq, _bump)}
 OPS: dict[str, Callable[..., Any]] = {
     "add": torch.add,
     "subtract": torch.sub,
@@ -69,9 +73,6 @@ OPS: dict[str, Callable[..., Any]] = {
     "unit": lambda x: torch.nan_to_num(x).clamp(0, 1),
     "minimum": torch.minimum,
     "maximum": torch.maximum,
-    "less": _comparison(torch.lt, torch.sigmoid),
-    "less_equal": _comparison(torch.le, torch.sigmoid),
-    "equal": _comparison(torch.eq, _bump),
     "flag": lambda x: (x != 0).to(x.dtype),
     "real": lambda x: x,
     "not": lambda x: 1 - x,
@@ -89,10 +90,13 @@ OPS: dict[str, Callable[..., Any]] = {
 }
 
 
-def torch_backend(dtype: torch.dtype, device: torch.device) -> Backend:
+def torch_backend(dtype: torch.dtype, device: torch.device, unit: float) -> Backend:
+    """`unit` is the game's, as in its spec."""
+
     def constant(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
             return value
         return torch.tensor(value, dtype=torch.int64 if value.dtype == np.int64 else dtype, device=device)
 
-    return Backend(OPS, constant)
+    comparisons = {name: partial(_compare, *parts, COMPARISON_WIDTH * unit) for name, parts in _COMPARISONS.items()}
+    return Backend(OPS | comparisons, constant)

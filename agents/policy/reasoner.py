@@ -54,6 +54,7 @@ class Reasoner(nn.Module):
         program, weights = self.program, self.weights
         if (key := (from_state, weights.dtype, weights.device)) not in self._tapes:
             nodes = [program.world.state] if from_state else program.fact_nodes
-            self._tapes[key] = Tape([*nodes, program.weights_input], [program.bodies], torch_backend(*key[1:]))
+            backend = torch_backend(weights.dtype, weights.device, program.spec.unit)
+            self._tapes[key] = Tape([*nodes, program.weights_input], [program.bodies], backend)
         (bodies,) = self._tapes[key](*inputs, weights[:, None])
         return bodies.T * weights[self.deciding]

@@ -37,7 +37,7 @@ class Differentiator:
         self._program, self._weights, self._reasoner = program, torch.tensor(weights), Reasoner(program)
         self._valuations = {name: table.node for name, table in program.tables.items() if name in program.valuations}
         self._nodes = list(dict.fromkeys(self._valuations.values()))
-        usual, state = torch_backend(torch.float64, torch.device("cpu")), program.world.state
+        usual, state = torch_backend(torch.float64, torch.device("cpu"), program.spec.unit), program.world.state
         # Flags pass their gradient on, so that an object's presence is a field like any other.
         backend = replace(usual, ops={**usual.ops, "flag": lambda x: with_gradient_of(x, usual.ops["flag"](x))})
         outputs = [program.bodies, *(table.node for table in program.tables.values())]
