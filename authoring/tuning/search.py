@@ -83,8 +83,8 @@ class _Search:
                 )
 
     def _neighbours(self, names: Sequence[str]) -> Iterator[dict[str, float]]:
-        numbers = read_numbers(self.best.rules, self.best.valuations)
-        return ({name: shifted(name, numbers[name], spreads)} for name in names for spreads in _SWEEP_SPREADS)
+        numbers, spec = read_numbers(self.best.rules, self.best.valuations), self.best.program.spec
+        return ({name: shifted(name, numbers[name], spreads, spec)} for name in names for spreads in _SWEEP_SPREADS)
 
     def _challenge(self, title: str, changes: list[dict[str, float]]) -> None:
         challengers = [each for each in (with_numbers(self.best, change) for change in changes) if not dry_run(each)]

@@ -3,7 +3,8 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from support.corridor import DUCK, SEEK, policy
+from support.corridor import DUCK, SEEK, SPEC, policy
+from support.track import track
 
 from blendsmith.agents.policy.model import Policy
 from blendsmith.authoring.tuning.evolution import shifted
@@ -27,7 +28,12 @@ def test_a_policy_comes_back_unchanged_when_nothing_measures_better(corridor):
 
 @pytest.mark.parametrize(
     ("name", "value", "spreads", "expected"),
-    [("A", 12, 1.1, 15), ("A", 0, -1, -1), ("A", 0.7, 1.111, 0.894), ("weight@1", 0.98, 2, 1)],
+    [("A", 12.0, 1.1, 15), ("A", 0, -1, -1), ("A", 0.7, 1.111, 0.894), ("weight@1", 0.98, 2, 1)],
 )
 def test_tuned_numbers_are_rounded_and_weights_stay_in_range(name, value, spreads, expected):
-    assert shifted(name, value, spreads) == expected
+    assert shifted(name, value, spreads, SPEC) == expected
+
+
+def test_a_constant_with_a_decimal_point_moves_on_the_scale_of_a_declared_game():
+    spec = track(step=0.02).spec
+    assert [shifted("A", value, 1, spec) for value in (0.0, 1.0, 1)] == [0.001, 1.25, 2]
