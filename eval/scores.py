@@ -40,6 +40,10 @@ def number(value: float, among: Iterable[float] = ()) -> str:
     return f"{value:.3g}" if any(each % 1 for each in among) else f"{round(value, 1):g}"
 
 
+def one_score(value: float) -> str:
+    return number(value, [value])
+
+
 def summary(scores: Sequence[float]) -> str:
     if (bounds := interval(scores)) is None:
         return f"{number(scores[0], scores)} in 1 game"

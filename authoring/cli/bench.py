@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ...agents.errors import InputError
 from ...agents.policy.model import Policy
 from ...agents.workers import cores
 from .options import Device, Json, locate
@@ -46,6 +47,8 @@ def bench(
     given: dict[str, Any] = {name: value for name, value in sizes.items() if value}
     on_pixels, on_objects = Settings.choose(**given), Settings.choose(neural="objects", **given)
     subjects = {name: Policy.load(locate(name)) for name in policies or _SHIPPED}
+    if declared := [name for name, policy in subjects.items() if policy.program.spec.declared]:
+        raise InputError(f"{declared[0]} plays a declared game, and the yardsticks are Atari emulators.")
     if random_rules:
         games = dict.fromkeys(policy.meta.game for policy in subjects.values())
         subjects = {f"{game}, {random_rules} random rules": random_policy(game, random_rules) for game in games}

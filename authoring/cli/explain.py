@@ -33,6 +33,7 @@ def explain(
     """Play a stretch of a game, and show for every step why the agent acted as it did."""
     from ...agents.training.run import Run
     from ...eval.report.destinations import PAGES, VIDEOS, check_destination
+    from ...eval.scores import one_score
 
     if out is None and video is None:
         raise InputError("Give --out FILE.html for a page, or --video FILE for a GIF or an MP4.")
@@ -70,6 +71,7 @@ def explain(
     }
     end = footage.start + len(footage)
     lines = [f"Wrote {path} ({size / 1e6:.1f} MB)." for path, size in data["files"].items()]
-    lines.append(f"Steps {footage.start:,} to {end - 1:,}. Score: {data['score']:,}. Deaths: {len(found.deaths)}.")
+    score = one_score(data["score"])
+    lines.append(f"Steps {footage.start:,} to {end - 1:,}. Score: {score}. Deaths: {len(found.deaths)}.")
     lines += [] if footage.game_over else [f"The game goes on: --start {end} explains the next steps."]
     result(as_json, data, "\n".join(lines))

@@ -41,9 +41,11 @@ def display() -> Iterator[Callable[["Progress"], None]]:
 
 
 def _status(progress: "Progress") -> str:
+    from ...eval.scores import one_score
+
     parts = [f"{progress.steps:,} steps"]
     if progress.score is not None:
-        parts.append(f"score {progress.score:,.0f}")
+        parts.append(f"score {one_score(progress.score)}")
     if progress.steps:
         parts.append(f"{progress.steps_per_second:,.0f}/s")
     if progress.validating:

@@ -96,12 +96,14 @@ def _given(**flags: Any) -> dict[str, Any]:
 
 
 def _summary(outcome: "Result") -> str:
+    from ...eval.scores import one_score
+
     lines = [
         f"Trained {outcome.steps:,} steps in {duration(outcome.seconds)} on {outcome.device}, "
         f"at {outcome.steps_per_second:,.0f} steps a second."
     ]
     if outcome.score is not None:
-        lines.append(f"The latest training games scored {outcome.score:,.0f}.")
+        lines.append(f"The latest training games scored {one_score(outcome.score)}.")
     if outcome.best_steps is None:
         lines.append("No validation games were played, so the run's agent is its last checkpoint.")
     elif outcome.best_steps:

@@ -15,6 +15,7 @@ from ...agents.errors import BlendsmithError
 from ...agents.files import write_atomically
 from ..evidence.narration import PRESENT, H, W, X, Y
 from ..report.destinations import VIDEOS, check_destination
+from ..scores import one_score
 from .explanation import Explanation
 from .pictures import FOR, heat_map
 from .proofs import THE_SCENE
@@ -73,7 +74,7 @@ def _picture(explanation: Explanation, wording: Wording, step: int) -> Image.Ima
                 draw.rectangle((left, y, left + width, y + 12), colour)
 
     write(16, f"Step {footage.start + step:,}", colour=_FAINT)
-    write(16, f"Score {footage.scores[step] - footage.points[step]:,.0f}", colour=_FAINT, x=_RIGHT, anchor="ra")
+    write(16, f"Score {one_score(footage.scores[step] - footage.points[step])}", colour=_FAINT, x=_RIGHT, anchor="ra")
     write(40, actions[footage.actions[step]], 36)
     write(88, textwrap.fill(wording.headline(step), 52, max_lines=2))
     write(140, f"Rules {1 - beta:.0%}", colour=_RULES)

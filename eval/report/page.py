@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ...agents.games.registry import Setup
-from ..scores import number
+from ..scores import number, one_score
 from .charts import chart, colour
 from .comparison import Comparison
 from .entries import Entry, Group
@@ -34,6 +34,7 @@ def report_page(comparison: Comparison, title: str = "Report") -> str:
         histories=[_history(comparison, entry) for entry in comparison.authored],
         downloads={name: b64encode(text.encode()).decode() for name, text in files.items()},
         number=lambda value: "\N{EN DASH}" if value is None else number(value),
+        score=lambda value: "\N{EN DASH}" if value is None else one_score(value),
     )
 
 

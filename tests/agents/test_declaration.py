@@ -18,7 +18,7 @@ from blendsmith.eval import evaluate, explain_game, explanation_page, playtest, 
 from blendsmith.eval.samples import sample_states
 
 LOCK = threading.Lock()
-DX = COMMON_COLUMNS.index("dx")
+X, DX = map(COMMON_COLUMNS.index, ("x", "dx"))
 
 
 def seeing(seen):
@@ -123,6 +123,15 @@ def test_networks_see_the_same_whatever_the_units():
     np.testing.assert_allclose(features(step=0.001, start=0), features(step=500, start=-7000), atol=1e-4)
 
 
+def test_explanations_have_the_same_gradients_whatever_the_units():
+    def per_place(step):
+        track(step=step, start=0)
+        return step * explain_game(policy(), seed=1, steps=1).reasons[0].fields[:, X]
+
+    assert per_place(1).any()
+    np.testing.assert_allclose(per_place(0.001), per_place(500), rtol=1e-3)
+
+
 def test_declaring_a_name_again_replaces_the_game_for_its_policies():
     track()
     assert policy().program.actions == ["left", "right"]
@@ -135,6 +144,21 @@ def test_a_playtest_tells_how_games_ended_and_what_was_paid():
     report = playtest(policy("left(X)."), episodes=8, workers=1)
     assert all(text in report for text in ("ended with a reward of 0.5", "reached the time limit", "\n-0."))
     assert "death" not in report.lower()
+
+
+def test_a_report_shows_scores_that_are_small(author):
+    track()
+    policy().save(Path("both"))
+    done = author("report", "both", "--episodes", 4, "--workers", 1, "--out", "report.html", "--json")
+    (row,) = json.loads(done.stdout)["scores"]
+    assert f"<b>{row['score']:.3g}</b>" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_benchmark_says_that_it_needs_atari(author):
+    track()
+    policy().save(Path("both"))
+    done = author("bench", "both")
+    assert (done.exit_code, "plays a declared game" in done.stderr) == (2, True)
 
 
 def test_tuning_mends_a_constant():
