@@ -5,22 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
-from copy import deepcopy
-from dataclasses import replace
-from functools import partial
 from math import isfinite
 from pathlib import Path
 
 import gymnasium as gym
-from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from .errors import InputError, suggestion
 from .files import read_text
-from .games.declared import SCENE, Declaration, DeclaredEnv, See
+from .games.declared import Declaration, DeclaredEnv, See
+from .games.makers import maker
 from .games.plugins import describe_failure
 from .games.registry import Setup, packed, register
-from .games.spec import COMMON_COLUMNS, COMMON_SCENE_COLUMNS, Category, GameSpec, Skill
-from .policy import model
+from .games.spec import COMMON_COLUMNS, COMMON_SCENE_COLUMNS, SCENE, Category, GameSpec, Skill
 from .rules.analysis import BLENDING
 from .valuations.values import OBJECT_FIELDS
 
@@ -78,7 +74,7 @@ def declare(
         _check_spec(spec)
         if max_steps is not None and max_steps < 1:
             raise InputError(f"max_steps is at least 1, not {max_steps}.")
-        make = _maker(env)
+        make = maker(env)
         with closing(DeclaredEnv(Declaration(spec, make, see, MAX_STEPS))) as trial:
             _try_out(trial, len(spec.actions))
             own_limit = trial.inner.spec and trial.inner.spec.max_episode_steps
@@ -88,7 +84,6 @@ def declare(
     except Exception as error:
         cause = describe_failure(error).removeprefix(f"In the game {name}: ")
         raise InputError(f"Cannot declare {name}: {cause}") from (None if isinstance(error, InputError) else error)
-    model._compile.cache_clear()  # Programs are kept by their game's name.
     return Setup(game=name)
 
 
@@ -142,7 +137,7 @@ def _skill(name: str, given: Sequence[str] | Skill) -> Skill:
 def _check_spec(spec: GameSpec) -> None:
     _check_names("action", spec.actions, _LOWER, ["not", *BLENDING, *(f"{side}_agent" for side in BLENDING)])
     _check_names("skill", list(spec.skills), _LOWER)
-    own = spec.columns[len(COMMON_COLUMNS) :]
+    own = spec.added_columns
     _check_known("truths", spec.truths, own)
     for name, skill in spec.skills.items():
         if spec.actions[0] in skill.actions:
@@ -156,24 +151,6 @@ def _check_known(where: str, names: Iterable[str], known: Collection[str]) -> No
     for name in names:
         if name not in known:
             raise InputError(f"{name!r} in {where} is not declared. {suggestion(name, known)}")
-
-
-def _maker(env: str | gym.Env | Callable[[], gym.Env]) -> Callable[[bool], gym.Env]:
-    if isinstance(env, gym.Env):
-        original = deepcopy(env)
-        return lambda _: deepcopy(original)
-    if not isinstance(env, str):
-        return lambda _: env()
-    with closing(gym.make(env, disable_env_checker=True)) as made:
-        entry, renders = made.spec, "rgb_array" in made.metadata.get("render_modes", ())
-    assert entry is not None
-    # A worker knows nothing of what was registered here, so it is handed the class itself.
-    creator = load_env_creator(entry.entry_point) if isinstance(entry.entry_point, str) else entry.entry_point
-    return partial(_make_registered, replace(entry, entry_point=creator), renders)
-
-
-def _make_registered(entry: EnvSpec, renders: bool, frames: bool) -> gym.Env:
-    return gym.make(entry, render_mode="rgb_array") if frames and renders else gym.make(entry)
 
 
 def _try_out(env: DeclaredEnv, actions: int) -> None:

@@ -1,23 +1,18 @@
 """Real states of a game, and a policy's dry run on them."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from ..agents import seeds
 from ..agents.games.registry import Setup, find_declaration
-from ..agents.games.spec import Observation
+from ..agents.games.spec import Observation, stack
 from ..agents.policy.model import Policy
 from ..agents.policy.program import NO_RULE
 from ..agents.problems import VALUATIONS_FILE, Problem
 
 _HOLD = 12
 """Steps for which a random action is held. New ones at every step would only jitter in place."""
-
-
-def stack(observations: Sequence[Observation]) -> Observation:
-    return {key: np.array([observation[key] for observation in observations]) for key in observations[0]}
 
 
 def sample_states(setup: Setup, hidden: frozenset[str] = frozenset(), count: int = 600) -> Observation:
@@ -39,6 +34,7 @@ def _sample(setup: Setup, hidden: frozenset[str], count: int, _declaration: obje
             states += [observation] * info["in_play"]
             if terminated or truncated:
                 env.reset()
+    env.close()
     return stack(states[:count])
 
 

@@ -24,8 +24,8 @@ def no_real_model(monkeypatch):
 @pytest.fixture
 def corridor(monkeypatch):
     """Adds the corridor to the games of this process."""
-    atari, make = registry._adapter, registry.Setup.make
-    monkeypatch.setattr(registry, "_adapter", lambda name: toy.Corridor if name == "corridor" else atari(name))
+    atari, make = registry.find_adapter, registry.Setup.make
+    monkeypatch.setattr(registry, "find_adapter", lambda name: toy.Corridor if name == "corridor" else atari(name))
     monkeypatch.setattr(
         registry.Setup,
         "make",

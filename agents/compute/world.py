@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..games.spec import GameSpec
+from ..games.spec import SCENE, GameSpec
 from .graph import Graph, Kind, Node, TooLarge, joint_shape
 
 MAX_AXES = 16
-SCENE = "Scene"
 Type = frozenset[str]
 """A set of categories, or `SCENE` alone."""
 SCENE_TYPE: Type = frozenset({SCENE})

@@ -11,13 +11,12 @@ from PIL import Image
 
 from ..errors import InputError, suggestion
 from .motion import Box, Tracker
+from .observations import LARGEST, FrameStack, observation_space
 from .schematic import schematic
-from .spec import PIXELS_SHAPE, Category, GameSpec, Observation, as_score
+from .spec import SCENE, Category, GameSpec, Observation, as_score
 
 GIVEN_FIELDS = ("x", "y", "w", "h", "facing", "value")
 """The common fields that a user may give. The others follow from them."""
-SCENE = "Scene"
-_LARGEST = float(np.finfo(np.float32).max)
 
 See = Callable[[Any, Any], Mapping[str, Any]]
 """From an observation and the unwrapped environment to the fields of the objects, by category."""
@@ -51,16 +50,11 @@ class DeclaredEnv(gym.Env[Any, Any]):
             )
         # One step on a small grid is a long way, so only a jump over half the world makes an object a new one.
         self._tracker = Tracker(spec, teleport=max(spec.size) * spec.unit / 2)
-        self._stack = np.zeros(PIXELS_SHAPE, np.uint8) if pixels else None
+        self._stack = FrameStack() if pixels else None
         self._categories = {category.name: (category, spec.slots([category.name])) for category in spec.categories}
-        self._added = spec.columns[spec.columns.index("value") + 1 :]
-        parts: dict[str, gym.Space] = {
-            "objects": gym.spaces.Box(-_LARGEST, _LARGEST, self._tracker.objects.shape),
-            "scene": gym.spaces.Box(-_LARGEST, _LARGEST, (len(spec.scene_columns),)),
-        }
-        if pixels:
-            parts["pixels"] = gym.spaces.Box(0, 255, PIXELS_SHAPE, np.uint8)
-        self.observation_space, self.action_space = gym.spaces.Dict(parts), gym.spaces.Discrete(len(spec.actions))
+        self._added = spec.added_columns
+        self.observation_space = observation_space(spec, pixels)
+        self.action_space = gym.spaces.Discrete(len(spec.actions))
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict]:
         super().reset(seed=seed)
@@ -104,11 +98,8 @@ class DeclaredEnv(gym.Env[Any, Any]):
             "objects": self._tracker.objects.copy(),
             "scene": np.array((action, self._steps, lives, *map(scene.get, self._spec.scene_fields)), np.float32),
         }
-        if self._stack is not None:
-            frame = Image.fromarray(self.render()).convert("L").resize(PIXELS_SHAPE[1:], Image.Resampling.BOX)
-            self._stack[:-1] = self._stack[1:] if self._steps else frame
-            self._stack[-1] = frame
-            observation["pixels"] = self._stack.copy()
+        if self._stack:
+            observation["pixels"] = self._stack.push(Image.fromarray(self.render()).convert("L"), not self._steps)
         ours = {"score": as_score(self._score), "life_lost": life_lost, "level_cleared": False, "in_play": True}
         return observation, {**info, **ours, "action": action, "terminated": terminated}
 
@@ -147,7 +138,7 @@ class DeclaredEnv(gym.Env[Any, Any]):
 
     def _number(self, value: Any, what: str) -> float:
         try:
-            if isfinite(value) and abs(number := float(value)) <= _LARGEST:
+            if isfinite(value) and abs(number := float(value)) <= LARGEST:
                 return number
         except (TypeError, OverflowError):
             pass

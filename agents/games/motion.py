@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from .spec import COMMON_COLUMNS, GameSpec
+from .spec import GameSpec
 
 Box = tuple[float, ...]
 """(left, top, width, height, facing, value), then optionally the game's added columns in the spec's order.
@@ -20,7 +20,7 @@ class Tracker:
     def __init__(self, spec: GameSpec, teleport: float = TELEPORT) -> None:
         self._teleport = teleport
         self.objects = np.zeros((len(spec.slot_categories), len(spec.columns)), np.float32)
-        self._padding = (0.0,) * (len(spec.columns) - len(COMMON_COLUMNS))
+        self._padding = (0.0,) * len(spec.added_columns)
         self._tracks: dict[int, tuple[tuple[float, ...], int, float]] = {}
         """By slot: the last four centres, newest first; how many steps they span; the heading."""
         self._resting: dict[int, Box] = {}

@@ -1,38 +1,26 @@
 """Games by name, and the choice of a game with its modifications."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
 from ..errors import InputError, unknown
 from ..files import Record
-from .atari import catalogue
+from .atari.catalogue import find_adapter, names, plain
 from .plugins import VARIABLE, describe_failure, load_plugins
 from .spec import GameSpec
 
 if TYPE_CHECKING:
-    from .atari.adapter import Adapter
     from .atari.env import AtariEnv
     from .declared import Declaration, DeclaredEnv
-
-GAMES = catalogue.CURATED
 
 _declared: dict[str, "Declaration"] = {}
 _arrived: dict[str, bytes] = {}
 """From the parent process. They are unpacked when needed, where a failure can be reported."""
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"^ale/|(noframeskip|deterministic)?-v\d$|[-_ ]", "", name.strip().lower())
-
-
-def _adapter(name: str) -> "type[Adapter]":
-    return catalogue.find_adapter(_plain(name))
-
-
 def register(declaration: "Declaration") -> None:
-    if _plain(name := declaration.spec.name) in catalogue.names():
+    if plain(name := declaration.spec.name) in names():
         raise InputError(f"{name} is the name of an Atari game. Choose another.")
     _arrived.pop(name, None)
     _declared[name] = declaration
@@ -50,7 +38,7 @@ def find_declaration(name: str) -> "Declaration | None":
             register(cloudpickle.loads(_arrived[name]))
         except Exception as error:
             raise InputError(f"A worker cannot rebuild the game {name}. {describe_failure(error)}") from error
-    return _declared.get(name) or next((game for own, game in _declared.items() if _plain(own) == _plain(name)), None)
+    return _declared.get(name) or next((game for own, game in _declared.items() if plain(own) == plain(name)), None)
 
 
 def packed(declaration: "Declaration") -> bytes:
@@ -65,11 +53,11 @@ def packed(declaration: "Declaration") -> bytes:
 
 
 def find_game(name: str) -> GameSpec:
-    """`donkeykong`, `donkey-kong`, `DonkeyKong` and `ALE/DonkeyKong-v5` name the same game."""
+    """Plugins are loaded only for a name that is not known without them."""
     if declaration := find_declaration(name):
         return declaration.spec
     try:
-        return _adapter(name).spec
+        return find_adapter(name).spec
     except InputError as error:
         not_atari = error
     declared = declared_names()
@@ -126,7 +114,7 @@ class Setup(Record):
             return DeclaredEnv(declaration, pixels)
         from .atari.env import AtariEnv
 
-        return AtariEnv(_adapter(self.game), self.modifications, pixels)
+        return AtariEnv(find_adapter(self.game), self.modifications, pixels)
 
 
 def _unpickle(fields: dict[str, Any], declaration: bytes | None) -> Setup:

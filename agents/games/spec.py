@@ -7,7 +7,7 @@ An observation is a dict of arrays:
     pixels    uint8   [4, 84, 84]                   only when asked for; the newest frame is last
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -20,10 +20,16 @@ Observation = dict[str, np.ndarray]
 COMMON_COLUMNS = ("present", "x", "y", "w", "h", "dx", "dy", "vx", "vy", "facing", "value")
 COMMON_SCENE_COLUMNS = ("last_action", "step", "lives")
 PIXELS_SHAPE = (4, 84, 84)
+SCENE = "Scene"
+"""Stands where a category's name would."""
 
 Score = int | float
 OwnSkills = Mapping[str, tuple[str, ...]]
 """Skills that a user's brief defines: the names of the actions, categories and fields that belong to each."""
+
+
+def stack(observations: Sequence[Observation]) -> Observation:
+    return {key: np.array([observation[key] for observation in observations]) for key in observations[0]}
 
 
 def as_score(points: float) -> Score:
@@ -108,9 +114,12 @@ class GameSpec:
         return scaled
 
     @cached_property
+    def added_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for category in self.categories for name in category.fields))
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
-        added = (name for category in self.categories for name in category.fields)
-        return (*COMMON_COLUMNS, *dict.fromkeys(added))
+        return (*COMMON_COLUMNS, *self.added_columns)
 
     @cached_property
     def scene_columns(self) -> tuple[str, ...]:
@@ -135,7 +144,7 @@ class GameSpec:
     def hideable(self) -> tuple[str, ...]:
         """What can belong to a skill: all but the first action and the controlled category."""
         categories = (category.name for category in self.categories if category.name != self.controlled)
-        return (*self.actions[1:], *categories, *self.columns[len(COMMON_COLUMNS) :], *self.scene_fields)
+        return (*self.actions[1:], *categories, *self.added_columns, *self.scene_fields)
 
     def with_skills(self, own: OwnSkills) -> "GameSpec":
         """The same game with these skills too. One takes the place of the game's skill of that name."""

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 
 from ..games.registry import Setup
-from ..games.spec import Observation, Score
+from ..games.spec import Observation, Score, stack
 from ..policy.model import Policy
 
 
@@ -77,19 +78,19 @@ class Match:
 
 
 def play(match: Match) -> list[Episode]:
-    games = [_Game(match, seed) for seed in match.seeds]
-    running = games
-    while running:
-        batch = {key: np.array([game.observation[key] for game in running]) for key in running[0].observation}
-        actions, notes = match.actor.act(batch, np.array([game.rng.random() for game in running]))
-        steps = zip(running, actions.tolist(), notes.tolist(), strict=True)
-        running = [game for game, action, note in steps if game.step(action, note)]
+    with ExitStack() as envs:
+        running = games = [_Game(match, seed, envs) for seed in match.seeds]
+        while running:
+            batch = stack([game.observation for game in running])
+            actions, notes = match.actor.act(batch, np.array([game.rng.random() for game in running]))
+            steps = zip(running, actions.tolist(), notes.tolist(), strict=True)
+            running = [game for game, action, note in steps if game.step(action, note)]
     return [game.episode for game in games]
 
 
 class _Game:
-    def __init__(self, match: Match, seed: int) -> None:
-        self.env = match.setup.make(match.actor.pixels)
+    def __init__(self, match: Match, seed: int, envs: ExitStack) -> None:
+        self.env = envs.enter_context(closing(match.setup.make(match.actor.pixels)))
         self.observation, _ = self.env.reset(seed=seed)
         self.rng = np.random.default_rng([seed, 1])
         self.episode = Episode(seed, self.env.rom, self.env.noops)

@@ -12,7 +12,7 @@ from pydantic import field_validator, model_validator
 
 from ..errors import InputError
 from ..files import Record, Unreadable, plain_lines, read_record, read_text
-from ..games.registry import Setup, find_game
+from ..games.registry import Setup, find_declaration, find_game
 from ..games.spec import GameSpec
 from ..problems import META_FILE, RULES_FILE, VALUATIONS_FILE, PolicyError, Problem
 from .program import Program
@@ -58,7 +58,8 @@ class PolicyMeta(Record):
 
 
 @lru_cache(maxsize=64)
-def _compile(game: str, omitted: tuple[str, ...], skills: tuple, rules: str, valuations: str) -> Program:
+def _compile(game: str, _declaration: object, omitted: tuple, skills: tuple, rules: str, valuations: str) -> Program:
+    """The declaration is part of the key, since a game may be declared anew."""
     return Program(find_game(game).with_skills(dict(skills)).without(omitted), rules, valuations)
 
 
@@ -84,8 +85,8 @@ class Policy(Record):
 
     @property
     def program(self) -> Program:
-        meta = self.meta
-        return _compile(meta.game, meta.omitted, tuple(meta.skills.items()), self.rules, self.valuations)
+        meta, skills = self.meta, tuple(self.meta.skills.items())
+        return _compile(meta.game, find_declaration(meta.game), meta.omitted, skills, self.rules, self.valuations)
 
     @property
     def files(self) -> dict[str, str]:
@@ -118,9 +119,9 @@ class Policy(Record):
             raise PolicyError(problems)
         return cls(meta=parts[META_FILE], rules=parts[RULES_FILE], valuations=parts[VALUATIONS_FILE])
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path | str) -> None:
         """Write the three files, over any that are there. None changes until all are on the disk."""
-        folder.mkdir(parents=True, exist_ok=True)
+        (folder := Path(folder)).mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(prefix=".", dir=folder))
         try:
             for name, text in self.files.items():

@@ -4,9 +4,9 @@ import ast
 import re
 from dataclasses import dataclass, field
 
-from ..compute.world import SCENE, SCENE_TYPE, Type
+from ..compute.world import SCENE_TYPE, Type
 from ..errors import suggestion
-from ..games.spec import GameSpec
+from ..games.spec import SCENE, GameSpec
 from ..problems import Problems
 from .builtins import MATH_CONSTANTS, MATH_FUNCTIONS
 from .source import assigned, parse_python, top_level

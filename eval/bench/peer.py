@@ -9,7 +9,7 @@ from PIL import Image
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack
 
-from ...agents.games.atari.env import PIXELS_SHAPE
+from ...agents.games.spec import PIXELS_SHAPE
 from ...agents.training.hardware import using_threads
 from ...agents.training.settings import Settings
 from ...agents.workers import cores

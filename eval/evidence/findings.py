@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.games.spec import Observation
+from ...agents.games.spec import Observation, stack
 from ...agents.play.episodes import Episode
 from ...agents.policy.model import Policy
-from ..samples import stack
 from .incidents import Incident, deaths, ending, setbacks, stalls
 from .narration import DX, PRESENT, X, Y
 from .recording import CELL, Recording

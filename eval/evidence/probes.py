@@ -53,6 +53,7 @@ class Probes:
             if over:
                 self.games.append((info["score"], step + 1 - start))
                 (observation, _), playing, start = env.reset(), spec.declared, step + 1
+        env.close()
         self.objects, self.scene, self.points, self.life_lost, self.in_play, own, over = map(
             np.array, zip(*rows, strict=True)
         )

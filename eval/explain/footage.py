@@ -13,12 +13,11 @@ from PIL import Image
 from ...agents import seeds
 from ...agents.errors import InputError
 from ...agents.games.registry import Setup
-from ...agents.games.spec import Observation
+from ...agents.games.spec import Observation, stack
 from ...agents.play.episodes import Actor, Episode, Match, play
 from ...agents.policy.program import NO_RULE, Program
 from ..evidence import incidents
 from ..evidence.recording import Recording
-from ..samples import stack
 from .pictures import png
 
 
@@ -127,3 +126,4 @@ def _frames(setup: Setup, episode: Episode, start: int, pixels: bool) -> Iterato
             # Boxes are laid over the frame, so one of any other shape is stretched to the screen's.
             yield png(frame if frame.size == size else frame.resize((2 * size[0], 2 * size[1])))
         env.step(action)
+    env.close()

@@ -28,9 +28,9 @@ _PAPER, _INK, _FAINT, _TRACK = "#ffffff", "#17202e", "#5d6879", "#e9edf2"
 _RULES, _NETWORK, _BOUND = "#1f6fd6", "#e2670f", "#5dffb0"
 
 
-def write_video(explanation: Explanation, path: Path) -> None:
+def write_video(explanation: Explanation, path: Path | str) -> None:
     """At the game's own speed. The suffix of `path` chooses the format."""
-    check_destination(path, VIDEOS)
+    check_destination(path := Path(path), VIDEOS)
     wording = Wording(explanation)
     pictures = (_picture(explanation, wording, step) for step in range(len(explanation.footage)))
     write_atomically(path, _gif(pictures) if path.suffix.lower() == ".gif" else _mp4(pictures))

@@ -110,6 +110,14 @@ def test_scores_keep_their_fractions_and_a_game_without_an_end_is_cut_off():
     assert repr(good).startswith(f"<Evaluation: {good.mean:.3g} (95%")
 
 
+def test_every_environment_that_played_is_closed(monkeypatch):
+    track()
+    closed = []
+    monkeypatch.setattr(Track, "close", lambda env: closed.append(env))
+    evaluate(policy(), episodes=3, workers=1)
+    assert len(set(closed)) == 3
+
+
 def test_a_registered_environment_keeps_its_own_time_limit():
     setup = track(env="MountainCar-v0", actions=["left", "idle", "right"], max_steps=None, **seeing({}))
     assert evaluate(policy("idle(X)."), setup, episodes=1).scores == [-200]

@@ -41,6 +41,9 @@ class Corridor:
         self.lives = 2
         return self.observe(0), {}
 
+    def close(self):
+        pass
+
     def place(self):
         return 2 * int(self.rng.integers(15, 36))
 

@@ -30,9 +30,14 @@ def names() -> tuple[str, ...]:
     return (*CURATED, *ENTRIES)
 
 
-def find_adapter(plain_name: str) -> "type[Adapter]":
-    """The adapter of a game that is named in lower case, without separators. Any other name is an `InputError`."""
-    plain_name = re.sub(r"\W", "", plain_name).replace("montezumas", "montezuma")  # As in "Ms. Pac-Man".
+def plain(name: str) -> str:
+    """The same for `DonkeyKong`, `donkey-kong` and `ALE/DonkeyKong-v5`, and for `Ms. Pac-Man` and `mspacman`."""
+    bare = re.sub(r"^ale/|(noframeskip|deterministic)?-v\d$|[\W_]", "", name.strip().lower())
+    return bare.replace("montezumas", "montezuma")
+
+
+def find_adapter(name: str) -> "type[Adapter]":
+    plain_name = plain(name)
     if plain_name in CURATED:
         return import_module(f".{plain_name}", __package__).ADAPTER
     if plain_name in ENTRIES:

@@ -13,7 +13,7 @@ from .env import FRAME_SKIP
 from .foreign import Memory, hackatari_hook
 
 # Addresses in RAM. Barrels and flames share four places; the rivets have one for each floor from the second up.
-ENEMY_Y, ENEMY_X, ENEMY_HEADING = 0, 65, 69
+ENEMY_HEADING = 69
 JUMP_FRAMES_LEFT = 5
 HAMMER_PERIODS_LEFT = 6
 PHASE = 12

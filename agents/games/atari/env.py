@@ -8,7 +8,9 @@ import numpy as np
 from ale_py import ALEInterface, LoggerMode, roms
 from PIL import Image
 
+from ...seeds import LIMIT
 from ..motion import Tracker
+from ..observations import FrameStack, observation_space
 from ..spec import Observation
 from .adapter import ACTIONS, Adapter
 
@@ -18,8 +20,6 @@ MAX_NOOPS = 30
 MAX_FRAMES = 108_000
 SCORE_ROLLOVER = 1_000_000
 """A six-digit score starts again from 0 here, which the emulator reports as a loss."""
-SEEDS = 2**31
-PIXELS_SHAPE = (4, 84, 84)
 FIRE = ACTIONS.index("fire")
 
 
@@ -39,20 +39,12 @@ class AtariEnv(gym.Env[Any, Any]):
         self._adapter_type = adapter
         self._modifications = modifications
         self._tracker = Tracker(spec)
-        self._stack = np.zeros(PIXELS_SHAPE, np.uint8) if pixels else None
+        self._stack = FrameStack() if pixels else None
         self._loaded = False
         ALEInterface.setLoggerMode(LoggerMode.Error)
         self._ale = ALEInterface()
         self._ale.setFloat("repeat_action_probability", STICKY_ACTIONS)
-
-        bound = float(np.finfo(np.float32).max)
-        spaces: dict[str, gym.Space] = {
-            "objects": gym.spaces.Box(-bound, bound, self._tracker.objects.shape),
-            "scene": gym.spaces.Box(-bound, bound, (len(spec.scene_columns),)),
-        }
-        if pixels:
-            spaces["pixels"] = gym.spaces.Box(0, 255, PIXELS_SHAPE, np.uint8)
-        self.observation_space = gym.spaces.Dict(spaces)
+        self.observation_space = observation_space(spec, pixels)
         self.action_space = gym.spaces.Discrete(len(ACTIONS))
 
     def get_ram(self) -> list[int]:
@@ -66,7 +58,7 @@ class AtariEnv(gym.Env[Any, Any]):
         super().reset(seed=seed)
         if seed is not None or not self._loaded:
             # The emulator takes a seed only when it loads a ROM.
-            self._ale.setInt("random_seed", int(self.np_random.integers(SEEDS)) if seed is None else seed % SEEDS)
+            self._ale.setInt("random_seed", int(self.np_random.integers(LIMIT)) if seed is None else seed % LIMIT)
             self._ale.loadROM(str(roms.get_rom_path(self.rom)))
             self._loaded = True
         self._ale.reset_game()
@@ -77,10 +69,7 @@ class AtariEnv(gym.Env[Any, Any]):
         self._lives, self._cleared, self._death_counted = self._ale.lives(), False, False
         self.noops = int(self.np_random.integers(MAX_NOOPS + 1))
         self._advance(0, self.noops)
-        observation, info = self._observe(0, 0)
-        if self._stack is not None:
-            self._stack[:] = observation["pixels"][:] = self._stack[-1].copy()
-        return observation, info
+        return self._observe(0, 0)
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict]:
         if not 0 <= action < len(ACTIONS):
@@ -122,10 +111,8 @@ class AtariEnv(gym.Env[Any, Any]):
             "objects": self._tracker.objects.copy(),
             "scene": np.array((chosen, self._steps, lives, *adapter.scene(ram)), np.float32),
         }
-        if self._stack is not None:
-            self._stack[:-1] = self._stack[1:]
-            self._stack[-1] = Image.fromarray(self._ale.getScreenGrayscale()).resize((84, 84), Image.Resampling.BOX)
-            observation["pixels"] = self._stack.copy()
+        if self._stack:
+            observation["pixels"] = self._stack.push(Image.fromarray(self._ale.getScreenGrayscale()), not self._steps)
         was_cleared, self._cleared, in_play = self._cleared, adapter.level_cleared(ram), adapter.in_play(ram)
         self._death_counted = (life_lost or self._death_counted) and not in_play
         info = {

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..motion import Box
-from ..spec import COMMON_COLUMNS, Category, GameSpec
+from ..spec import Category, GameSpec
 from .adapter import ACTIONS, SCREEN, Adapter
 from .foreign import declared_categories
 from .table import ENTRIES, FIELDS, TRUTHS, Entry
@@ -21,7 +21,7 @@ class Generic(Adapter):
 
     def boxes(self, ram: list[int]) -> dict[int, Box]:
         spec, boxes, strays = self.spec, {}, []
-        categories, added = spec.slot_categories, spec.columns[len(COMMON_COLUMNS) :]
+        categories, added = spec.slot_categories, spec.added_columns
         for slot, kind, found, box in self._on_screen(ram):
             if added:
                 own = self.entry.fields.get(kind, ())
@@ -47,8 +47,8 @@ class Generic(Adapter):
     def _on_screen(self, ram: list[int]) -> Iterator[tuple[int, str, Any, Box]]:
         try:
             self.extract.update(np.array(ram) if self.entry.wants_array else ram)
-        except Exception:  # Another project's code, in a state of the game that it never met.
-            _warn_once(self.spec.name)
+        except Exception as error:  # Another project's code, in a state of the game that it never met.
+            _warn_once(self.spec.name, type(error).__name__)
         width, height = self.spec.size
         for slot, found in enumerate(self.extract.objects):
             if found:
@@ -59,9 +59,9 @@ class Generic(Adapter):
 
 
 @cache
-def _warn_once(game: str) -> None:
+def _warn_once(game: str, cause: str) -> None:
     logging.getLogger(__name__).warning(
-        "OCAtari cannot read some states of %s. In those, objects stay where they were last seen.", game
+        "OCAtari cannot read some states of %s (%s). In those, objects stay where they were last seen.", game, cause
     )
 
 

@@ -11,9 +11,10 @@ from ale_py import ALEInterface, roms
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from blendsmith.agents.games.atari import env as atari
-from blendsmith.agents.games.registry import GAMES, Setup, find_game
+from blendsmith.agents.games.atari.catalogue import CURATED
+from blendsmith.agents.games.registry import Setup, find_game
 
-every_game = pytest.mark.parametrize("game", GAMES)
+every_game = pytest.mark.parametrize("game", CURATED)
 SEED = 0
 BRIEFS = Path(__file__).parents[3] / "prompts" / "briefs"
 
@@ -57,7 +58,7 @@ def test_a_seed_gives_one_game_whatever_was_played_before_or_beside_it(game):
         assert data_equivalence(env.step(action), step, exact=True)
 
 
-@pytest.mark.parametrize(("game", "mod"), [(game, mod) for game in GAMES for mod in find_game(game).modifications])
+@pytest.mark.parametrize(("game", "mod"), [(game, mod) for game in CURATED for mod in find_game(game).modifications])
 def test_a_seed_gives_one_game_under_each_modification(game, mod):
     env = Setup.choose(game, mods=[mod]).make()
 

@@ -7,8 +7,9 @@ from textwrap import dedent
 # OpenCV needs libGL, which a server may lack, and OCAtari's RAM mode never calls it.
 WITHOUT_OPENCV = "import sys, unittest.mock; sys.modules['cv2'] = unittest.mock.MagicMock()\n"
 PLAY_EVERY_GAME = """
-from blendsmith.agents.games.registry import GAMES, Setup, find_game
-for game in GAMES:
+from blendsmith.agents.games.atari.catalogue import CURATED
+from blendsmith.agents.games.registry import Setup, find_game
+for game in CURATED:
     env = Setup.choose(game, mods=list(find_game(game).modifications)).make(pixels=True)
     env.reset(seed=0)
     env.step(0)

@@ -9,9 +9,9 @@ from blendsmith.agents.errors import InputError
 from blendsmith.agents.games.atari import catalogue, generic
 from blendsmith.agents.games.atari.table import ENTRIES
 from blendsmith.agents.games.registry import Setup, find_game
+from blendsmith.agents.games.spec import stack
 from blendsmith.agents.networks.features import ObjectFeatures
 from blendsmith.agents.policy.model import Policy, PolicyMeta
-from blendsmith.eval.samples import stack
 
 ACTIONS = np.random.default_rng(0).integers(18, size=25).repeat(4).tolist()
 
@@ -30,7 +30,8 @@ def policy_over_every_category(spec):
 
 
 @pytest.mark.parametrize("game", ENTRIES)
-def test_a_game_keeps_the_contract(game):
+def test_a_game_keeps_the_contract(game, caplog):
+    generic._warn_once.cache_clear()
     setup = Setup.choose(game)
     spec, first, second = setup.spec, setup.make(), setup.make()
     first.reset(seed=0)
@@ -41,7 +42,7 @@ def test_a_game_keeps_the_contract(game):
     for action, expected in zip(ACTIONS, alone, strict=True):
         assert first.step(17 - action)[0] in first.observation_space
         assert data_equivalence(second.step(action), expected, exact=True)
-    assert first.render().shape[1::-1] == spec.size
+    assert first.render().shape[1::-1] == spec.size and not caplog.records
 
     states = stack([observation for observation, *_ in alone])
     rows = states["objects"]
@@ -73,7 +74,7 @@ def test_a_failing_extractor_is_reported_once_and_the_game_goes_on(monkeypatch, 
     monkeypatch.setattr("blendsmith.agents.games.atari.foreign.Extractor.update", lambda *_: [][0])
     last = [env.step(2)[0] for _ in range(3)][-1]
     assert (last["objects"][:, :3] == first["objects"][:, :3]).all()
-    assert [record.getMessage()[:41] for record in caplog.records] == ["OCAtari cannot read some states of boxing"]
+    assert len(caplog.records) == 1 and "cannot read some states of boxing (IndexError)" in caplog.text
 
 
 @pytest.mark.parametrize("game", [game for game, entry in ENTRIES.items() if entry.waiting])

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from support.toy import SPEC, one_state, random_states
 
-from blendsmith.agents.games.registry import GAMES, Setup
+from blendsmith.agents.games.atari.catalogue import CURATED
+from blendsmith.agents.games.registry import Setup
 from blendsmith.agents.networks.features import ObjectFeatures
 
 features = ObjectFeatures(SPEC)
@@ -25,7 +26,7 @@ def test_objects_are_seen_from_the_player():
     assert (due_to_enemy(3, 2) != due_to_enemy(3, -2)).any()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CURATED)
 def test_every_game_gives_numbers_of_a_modest_size(game):
     setup = Setup.choose(game)
     env, of_game = setup.make(), ObjectFeatures(setup.spec)

@@ -7,7 +7,7 @@ import pytest
 from ale_py import ALEInterface, roms
 from support.corridor import DUCK, SEEK, policy
 
-from blendsmith.agents.games.registry import GAMES
+from blendsmith.agents.games.atari.catalogue import CURATED
 from blendsmith.agents.policy.model import Policy, PolicyMeta
 
 
@@ -21,7 +21,7 @@ def test_light_commands_import_no_heavy_library(arguments):
 
 def test_games_lists_each_game_with_its_objects(author):
     games = {game["name"]: game["objects"] for game in json.loads(author("games", "--json").stdout)["games"]}
-    assert list(games)[: len(GAMES)] == list(GAMES) and games["pong"] == ["Player", "Ball", "Enemy"]
+    assert list(games)[: len(CURATED)] == list(CURATED) and games["pong"] == ["Player", "Ball", "Enemy"]
     assert "Monkey" in games["kangaroo"]
 
 
@@ -91,7 +91,7 @@ def test_eval_gives_game_i_the_seed_plus_i(author, corridor):
     assert episodes(5, 3)[2:] == episodes(7, 1)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CURATED)
 def test_a_trace_gives_its_score_on_a_bare_emulator(author, game):
     rules = {"freeway": "up(X).", "seaquest": "downfire(X)."}.get(game, "rightfire(X).")
     Policy(meta=PolicyMeta(format_version=1, game=game), rules=rules, valuations="").save(Path("mine"))

@@ -2,7 +2,8 @@ import pytest
 from support.corridor import SPEC
 
 from blendsmith.agents.errors import InputError
-from blendsmith.agents.games.registry import GAMES, find_game
+from blendsmith.agents.games.atari.catalogue import CURATED
+from blendsmith.agents.games.registry import find_game
 from blendsmith.authoring.prompting.briefs import read_brief
 
 
@@ -54,7 +55,7 @@ def test_a_faulty_brief_is_refused_with_its_line(brief, text, message):
         brief(text, ["ducking"])
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CURATED)
 def test_a_games_skills_can_be_taken_from_its_own_brief(game):
     spec = find_game(game)
     whole = read_brief(spec, ())
