@@ -34,7 +34,9 @@ class Pool:
         games = list(dict.fromkeys(policy.meta.game for policy in policies))
         if len(games) != 1:
             raise InputError(f"Give policies for one game, not for {' and '.join(games) or 'none'}.")
-        omitted = [skill for skill in policies[0].meta.omitted if all(skill in each.meta.omitted for each in policies)]
+        # Briefs may give one name to different skills, and then neither is omitted by all.
+        first, *others = ([(name, each.meta.skills.get(name)) for name in each.meta.omitted] for each in policies)
+        omitted = [name for name, parts in first if all((name, parts) in other for other in others)]
         skills = {name: parts for name, parts in policies[0].meta.skills.items() if name in omitted}
         self.meta = PolicyMeta(format_version=FORMAT_VERSION, game=games[0], omitted=tuple(omitted), skills=skills)
         self.sources = len(policies)

@@ -3,7 +3,7 @@ from support.corridor import COIN_LEFT, DUCK, SEEK, policy
 
 from blendsmith.agents.errors import InputError
 from blendsmith.agents.play.arena import Arena
-from blendsmith.agents.policy.model import Policy
+from blendsmith.agents.policy.model import Policy, PolicyMeta
 from blendsmith.authoring.optimize import choose_rules
 from blendsmith.authoring.optimize.benchmark import freeway
 from blendsmith.authoring.optimize.rules.judge import Judge, Trial
@@ -51,6 +51,16 @@ def test_a_subset_keeps_comments_and_blending_rules_and_sheds_unused_definitions
     subset = Pool([policy(DERIVED + SEEK)]).policy([0])
     assert subset.rules.replace("\n\n", "\n") == DERIVED
     assert "coin_left" not in subset.valuations
+
+
+def test_a_skill_from_a_brief_stays_omitted_only_if_all_policies_mean_the_same_by_it(corridor):
+    def omitting(action, rules):
+        meta = PolicyMeta(format_version=1, game="corridor", omitted=("own",), skills={"own": (action,)})
+        return Policy(meta=meta, rules=rules, valuations="")
+
+    left, right = omitting("right", "left(X)."), omitting("left", "right(X).")
+    assert Pool([left, left]).policy([0]).meta == left.meta
+    assert Pool([left, right]).policy([0, 1]).program.actions == ["left", "right"]
 
 
 def test_policies_of_different_games_or_with_too_many_rules_are_refused(corridor):
