@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .api import AgentLike, load
+from .api import AgentLike, load, policy_of
 from .errors import InputError
 from .games.spec import PIXELS_SHAPE, GameSpec, Observation
 from .networks.actor import AgentActor
@@ -49,7 +49,7 @@ def act(
     """
     agent = load(agent)
     trained = _trained(agent, last) if isinstance(agent, Run) else None
-    program = (agent.policy if isinstance(agent, Run) else agent).program
+    program = policy_of(agent).program
     batch = _as_batch(observation, program.spec, trained is not None and trained.pixels)
     (number,), (row,) = program.decide(batch)
     probabilities, beta = np.eye(len(program.spec.actions))[number], 0.0

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 from .games.registry import Setup
+from .play.episodes import Actor, RulesActor
 from .policy.library import find_folder
 from .policy.model import Policy
 from .training.run import Run, is_run
@@ -40,6 +41,14 @@ def as_policy(policy: PolicyLike) -> Policy:
     return loaded
 
 
+def policy_of(agent: Policy | Run) -> Policy:
+    return agent.policy if isinstance(agent, Run) else agent
+
+
+def actor_of(agent: Policy | Run, last: bool = False) -> Actor:
+    return agent.actor(last) if isinstance(agent, Run) else RulesActor(agent)
+
+
 def train(
     policy: PolicyLike,
     folder: Path | str,
@@ -62,10 +71,9 @@ def train(
     setup = policy.on(setup)
     if isinstance(reward, str):
         reward, changes = None, changes | {"reward": reward}
-    if settings is None or changes or setup.spec.declared:
-        given = settings.model_dump(exclude_unset=True) if settings else {}
-        settings = Settings.choose(**(_FOR_DECLARED_GAMES if setup.spec.declared else {}) | given | changes)
+    settings = Settings.choose(**(settings.model_dump(exclude_unset=True) if settings else {}) | changes)
     if setup.spec.declared:
+        settings = Settings.choose(**_FOR_DECLARED_GAMES | settings.model_dump(exclude_unset=True))
         setup.make(settings.pixels).close()  # A game without frames says so before a run is written.
     return training.train(
         policy, folder, settings, setup, reward=reward, device=device, workers=workers, progress=progress

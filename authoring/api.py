@@ -10,7 +10,8 @@ from ..agents.errors import unknown
 from ..agents.games.registry import Setup
 from ..agents.play.arena import Workers
 from .pipeline import jobs
-from .pipeline.jobs import Authored, Job
+from .pipeline.jobs import Authored
+from .pipeline.request import Job
 
 _USUAL = Job()
 

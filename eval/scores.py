@@ -10,13 +10,12 @@ from statistics import fmean, stdev
 import numpy as np
 
 from ..agents import seeds
-from ..agents.api import AgentLike, load
+from ..agents.api import AgentLike, actor_of, load, policy_of
 from ..agents.errors import InputError
 from ..agents.games.registry import Setup
 from ..agents.games.spec import GameSpec, Observation, Score
 from ..agents.play.arena import Arena, Workers
-from ..agents.play.episodes import Actor, Episode, Match, RulesActor
-from ..agents.training.run import Run
+from ..agents.play.episodes import Actor, Episode, Match
 
 
 def standard_error(values: Sequence[float]) -> float:
@@ -89,8 +88,7 @@ def evaluate(
 ) -> Evaluation:
     """Play whole games, by default unmodified ones. Game `i` has the seed `seed + i`."""
     agent = load(agent)
-    policy, actor = (agent.policy, agent.actor()) if isinstance(agent, Run) else (agent, RulesActor(agent))
-    return play_games(actor, policy.on(setup), episodes, seed, workers)
+    return play_games(actor_of(agent), policy_of(agent).on(setup), episodes, seed, workers)
 
 
 def evaluate_random(game: str | Setup, episodes: int = 30, seed: int = 0, workers: Workers = None) -> Evaluation:

@@ -32,14 +32,14 @@ def explain(
 ) -> None:
     """Play a stretch of a game, and show for every step why the agent acted as it did."""
     from ...agents.training.run import Run
-    from ...eval.report.destinations import PAGES, VIDEOS, check_destination
+    from ...eval.report.destinations import PAGES, VIDEOS, check_file
     from ...eval.scores import one_score
 
     if out is None and video is None:
         raise InputError("Give --out FILE.html for a page, or --video FILE for a GIF or an MP4.")
     for path, suffixes in ((out, PAGES), (video, VIDEOS)):
         if path:
-            check_destination(path, suffixes)
+            check_file(path, suffixes)
     folder = locate(policy)
     agent, setup = open_to_play(folder, variant, mod)
     if isinstance(agent, Run) and not last and not agent.best.weights:

@@ -8,6 +8,7 @@ import typer
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
 from ...agents.policy.model import Policy
+from ...eval.report.destinations import check_file
 from .options import Json, Mods, Ray, Variant, Workers, count, locate, names
 from .output import reporting_errors, result, say
 from .policies import rules_text
@@ -52,8 +53,8 @@ def jobshop(
     from ..optimize.jobshop.reading import read_shop
     from ..optimize.jobshop.shop import random_shop
 
-    if gantt and (gantt.suffix.lower() != ".svg" or gantt.is_dir()):
-        raise InputError(f"The chart is SVG, so --gantt needs a file that ends in .svg, not {gantt}.")
+    if gantt:
+        check_file(gantt, [".svg"])
     if not file and instance and not (instance.isdecimal() and len(instance) < 10):
         raise InputError(f"Give the FILE that holds {instance!r}, or a seed of up to 9 digits for a random shop.")
     shop = read_shop(file, instance) if file else random_shop(int(instance or 0))

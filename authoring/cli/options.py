@@ -37,11 +37,11 @@ def locate(name: str) -> Path:
 
 def open_to_play(folder: Path, variant: str | None, mods: list[str] | None) -> tuple["Policy | Run", Setup]:
     """A policy or a run, and the game that the flags ask it to play."""
-    from ...agents.api import load
+    from ...agents.api import load, policy_of
     from ...agents.training.run import Run
 
     agent = load(folder)
-    setup = Setup.choose((agent.policy if isinstance(agent, Run) else agent).meta.game, variant, names(mods))
+    setup = Setup.choose(policy_of(agent).meta.game, variant, names(mods))
     if isinstance(agent, Run) and agent.setup.modifications != setup.modifications:
         say(f"The run was trained on {agent.setup}.")
     return agent, setup

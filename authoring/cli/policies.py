@@ -46,10 +46,10 @@ def check(
 
 def show(policy: PolicyOrRun, as_json: Json = False) -> None:
     """Print the weighted rules, of a run with their trained weights, and what each predicate means."""
-    from ...agents.training.run import Run, is_run
+    from ...agents.api import load
 
-    folder = locate(policy)
-    loaded = Run.open(folder).trained_policy() if is_run(folder) else Policy.load(folder)
+    agent = load(locate(policy))
+    loaded = agent if isinstance(agent, Policy) else agent.trained_policy()
     rules = [{"line": rule.line, "weight": rule.weight, "rule": str(rule)} for rule in loaded.program.rules]
     predicates = {each.signature: each.description for each in loaded.program.valuations.values()}
     meanings = [f"{signature}: {text}" if text else signature for signature, text in predicates.items()]

@@ -32,13 +32,13 @@ def report(
 ) -> None:
     """Compare runs and policies: learning curves over seeds, beta, rule weights and authoring rounds."""
     from ...eval.report.comparison import compare
-    from ...eval.report.destinations import PAGES, check_destination, check_folder
+    from ...eval.report.destinations import PAGES, check_file, check_folder
     from ...eval.report.page import report_page
 
     if out is None and csv is None:
         raise InputError("Give --out FILE.html for a page, or --csv DIR for its tables.")
     if out:
-        check_destination(out, PAGES)
+        check_file(out, PAGES)
     if csv:
         check_folder(csv)
     folders: dict[Path, str] = {}

@@ -8,6 +8,7 @@ import typer
 from ...agents.errors import InputError
 from ...agents.files import write_atomically
 from ...agents.games.registry import Setup
+from ...eval.report.destinations import check_folder
 from .options import Json, Mods, PolicyOrRun, Ray, Variant, Workers, locate, names, open_to_play
 from .output import err, result
 
@@ -34,6 +35,8 @@ def evaluate(
         agent, setup = open_to_play(locate(policy), variant, mod)
     if trace and setup.modifications:
         raise InputError("--trace needs the unmodified game, since a bare emulator cannot replay any other.")
+    if trace:
+        check_folder(trace.parent)
     with err.status(f"Playing {episodes} games of {setup}"):
         games = episodes, seed, ray or workers
         played = scores.evaluate_random(setup, *games) if agent is None else scores.evaluate(agent, setup, *games)

@@ -14,7 +14,8 @@ from .output import result, say
 from .policies import rules_text
 
 if TYPE_CHECKING:
-    from ..pipeline.jobs import Authored, Job
+    from ..pipeline.jobs import Authored
+    from ..pipeline.request import Job
 
 _MODEL, _BUDGET = {"rich_help_panel": "Model"}, {"rich_help_panel": "Budget"}
 
@@ -123,7 +124,7 @@ def tune(
 
 
 def _job(**flags: Any) -> "Job":
-    from ..pipeline.jobs import Job
+    from ..pipeline.request import Job
 
     tokens = inf if flags["max_tokens"] is None else flags["max_tokens"]
     return Job(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import inf
 
+from ...agents.errors import InputError
+
 DEFAULT_ROUNDS = 5
 
 
@@ -13,3 +15,7 @@ class Budget:
     steps: int = 5_000_000
     tokens: float = inf
     minutes: float = inf
+
+    def __post_init__(self) -> None:
+        if self.rounds is not None and self.rounds < 0:
+            raise InputError(f"rounds is at least 0, not {self.rounds}.")

@@ -1,50 +1,32 @@
 """Generating and refining: from a request to a policy on disk."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...agents.errors import InputError, unknown
+from ...agents.errors import InputError
 from ...agents.games.registry import Setup
-from ...agents.play.arena import Arena, Workers
+from ...agents.play.arena import Arena
 from ...agents.policy.library import LOCAL, SHIPPED
 from ...agents.policy.model import Policy
 from ...agents.versions import library_versions
 from ..llm.cassette import Cassette, Request, Round, cassette_beside
-from ..llm.choice import Llm, ModelOptions
-from ..prompting.briefs import own_text, read_brief
-from ..prompting.drafts import Draft
+from ..llm.choice import Llm
 from ..prompting.starter import starter_facts
-from .budget import Budget
 from .chain import first_draft
 from .destination import check_destination
 from .loop import Loop
 from .replay import rebuild
+from .request import Job, make_request
 from .rounds import describe_round
 from .studio import Studio
 
 _OTHER_WAYS = (
     "To ask a model, set OPENAI_API_KEY, or give --base-url for a local server, or use --llm manual with a chat window."
 )
-
-
-@dataclass(frozen=True)
-class Job:
-    """What `generate` and `refine` share. In a replay, what is left unset comes from the cassette."""
-
-    out: Path | None = None
-    hints: Sequence[str] = ()
-    variant: str | None = None
-    mods: Sequence[str] = ()
-    brief: Path | None = None
-    source: ModelOptions = ModelOptions()  # noqa: RUF009
-    budget: Budget = Budget()  # noqa: RUF009
-    force: bool = False
-    workers: Workers = None
-    say: Callable[[str], None] = lambda _: None
 
 
 @dataclass(frozen=True)
@@ -59,40 +41,16 @@ class Authored:
         return f"<Authored: a policy for {self.policy.meta.game} in {self.folder}, after round {len(self.rounds) - 1}>"
 
 
-def generate(game: str, omit: Sequence[str] = (), job: Job = Job()) -> Authored:
+def generate(game: str, omit: Sequence[str] = (), job: Job = Job()) -> Authored:  # noqa: B008
     """Write a policy for a game. A run that was stopped goes on from its cassette."""
-    return _run(_request(game, omit, None, job), job)
+    return _run(make_request(game, omit, None, job), job)
 
 
 def refine(policy: Policy, job: Job) -> Authored:
     """Playtest and revise a policy. It keeps its hints and omissions."""
     if job.out is None:
         raise InputError("Give a folder for the refined policy.")
-    return _run(_request(policy.meta.game, policy.meta.omitted, policy, job), job)
-
-
-def _request(game: str, omit: Sequence[str], policy: Policy | None, job: Job) -> Request:
-    """Without any brief it has no facts yet, since a replay needs no probes."""
-    setup, omitted = Setup.choose(game, job.variant, list(job.mods)), tuple(sorted(set(omit)))
-    hints, skills = (policy.meta.hints, policy.meta.skills) if policy else ((), {})
-    spec, facts = setup.spec.with_skills(skills), ()
-    if job.brief or own_text(spec):
-        if skills and not job.brief and not spec.declared:
-            raise InputError(f"The policy omits {', '.join(skills)} as your own brief defines it. Give --brief again.")
-        brief = read_brief(spec, omitted, job.brief)
-        facts, skills = brief.facts, {**skills, **brief.skills}
-    elif strange := [name for name in omitted if name not in spec.skills]:
-        raise InputError(
-            f"{unknown(f'{spec.name} skill', strange[0], spec.skills)} To define one, save `author games {spec.name} "
-            f"--brief` to a file, add `[{strange[0]}] actions: {spec.actions[-1]}`, and pass it to --brief."
-        )
-    if toothless := [name for name, parts in skills.items() if not parts]:
-        job.say(
-            f"Only the facts of {toothless[0]} are hidden, since no line `[{toothless[0]}] actions: ...` names more."
-        )
-    given = policy and Draft(rules=policy.rules, valuations=policy.valuations)
-    all_hints = tuple(dict.fromkeys(filter(None, (hint.strip() for hint in (*hints, *job.hints)))))
-    return Request(setup=setup, omitted=omitted, skills=skills, hints=all_hints, facts=facts, given=given)
+    return _run(make_request(policy.meta.game, policy.meta.omitted, policy, job), job)
 
 
 def _name(request: Request) -> str:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...agents.api import AgentLike, load
+from ...agents.api import AgentLike, actor_of, load, policy_of
 from ...agents.errors import InputError
 from ...agents.games.registry import Setup
 from ...agents.networks.actor import AgentActor
 from ...agents.networks.architecture import Architecture
-from ...agents.play.episodes import RulesActor
 from ...agents.policy.program import Program
 from ...agents.training.run import RULE_WEIGHTS, Run
 from .decisions import Decisions, decide
@@ -77,7 +76,7 @@ def explain_game(
     agent = load(agent)
     if last and not isinstance(agent, Run):
         raise InputError("Only a run has a last checkpoint, and this is a policy.")
-    policy, actor = (agent.policy, agent.actor(last)) if isinstance(agent, Run) else (agent, RulesActor(agent))
+    policy, actor = policy_of(agent), actor_of(agent, last)
     program, setup, trained = policy.program, policy.on(setup), actor if isinstance(actor, AgentActor) else None
     if steps is None:
         steps = COSTLY_STEPS if actor.pixels or program.world.graph.cells > _MANY_CELLS else STEPS

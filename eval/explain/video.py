@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...agents.errors import BlendsmithError
 from ...agents.files import write_atomically
 from ..evidence.narration import PRESENT, H, W, X, Y
-from ..report.destinations import VIDEOS, check_destination
+from ..report.destinations import VIDEOS, check_file
 from ..scores import one_score
 from .explanation import Explanation
 from .pictures import FOR, heat_map
@@ -30,7 +30,7 @@ _RULES, _NETWORK, _BOUND = "#1f6fd6", "#e2670f", "#5dffb0"
 
 def write_video(explanation: Explanation, path: Path | str) -> None:
     """At the game's own speed. The suffix of `path` chooses the format."""
-    check_destination(path := Path(path), VIDEOS)
+    check_file(path := Path(path), VIDEOS)
     wording = Wording(explanation)
     pictures = (_picture(explanation, wording, step) for step in range(len(explanation.footage)))
     write_atomically(path, _gif(pictures) if path.suffix.lower() == ".gif" else _mp4(pictures))

@@ -8,7 +8,7 @@ from ...agents.errors import InputError
 PAGES, VIDEOS = (".html", ".htm"), (".gif", ".mp4")
 
 
-def check_destination(path: Path, suffixes: Sequence[str]) -> None:
+def check_file(path: Path, suffixes: Sequence[str]) -> None:
     """The suffix also keeps a slip of the hand from overwriting a policy or a checkpoint."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give a file that ends in {suffixes[0]}.")

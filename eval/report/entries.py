@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...agents.api import policy_of
 from ...agents.games.registry import Setup
 from ...agents.policy.model import Policy
 from ...agents.training.metrics import read_metrics
@@ -34,7 +35,7 @@ class Entry:
 
     @property
     def policy(self) -> Policy:
-        return self.agent.policy if isinstance(self.agent, Run) else self.agent
+        return policy_of(self.agent)
 
     @cached_property
     def metrics(self) -> list[dict[str, float]]:

@@ -190,6 +190,13 @@ def test_pixels_are_refused_before_a_run_is_written_if_the_game_does_not_render(
     assert not (tmp_path / "run").exists()
 
 
+def test_a_preset_wins_over_the_defaults_of_a_declared_game(monkeypatch):
+    track()
+    monkeypatch.setattr("blendsmith.agents.training.train.train", lambda policy, folder, settings, *_, **__: settings)
+    settings = train(policy(), "run", preset="paper", steps=9)
+    assert (settings.reward, settings.neural, settings.steps) == ("sign", "objects", 9)
+
+
 def test_a_registered_environment_renders_when_pixels_are_wanted(monkeypatch):
     monkeypatch.setattr(Track, "metadata", {"render_modes": ["rgb_array"]})
     monkeypatch.setitem(gym.registry, "Track-v0", gym.envs.registration.EnvSpec("Track-v0", Track))

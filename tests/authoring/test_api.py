@@ -32,9 +32,10 @@ def test_a_policy_is_refined_on_rewards_that_are_not_whole(script):
     assert max(len(repr(done)), len(repr(done.policy))) < 80
 
 
-def test_an_unknown_keyword_is_refused_with_the_nearest():
-    with pytest.raises(InputError, match="Did you mean hints"):
-        generate("kangaroo", hint="Climb.")
+@pytest.mark.parametrize(("option", "cause"), [({"hint": "Climb."}, "Did you mean hints"), ({"rounds": -1}, "least 0")])
+def test_a_faulty_keyword_is_refused_with_the_cause(option, cause):
+    with pytest.raises(InputError, match=cause):
+        generate("kangaroo", **option)
 
 
 def test_a_declared_game_is_described_without_atari_and_without_an_omitted_skill(script):

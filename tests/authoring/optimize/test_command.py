@@ -54,7 +54,7 @@ def test_rules_writes_a_policy_and_replaces_one_only_when_forced(author, corrido
         (("krk", "--budget", "2M"), "budget from 1"),
         (("jobshop", "missing"), "Cannot read missing"),
         (("jobshop", "--instance", "la01"), "Give the FILE"),
-        (("jobshop", "--gantt", "chart.png"), "ends in .svg"),
+        (("jobshop", "--gantt", "chart.png"), "must end in .svg"),
         (("rules", "missing", "--out", "best"), "no folder or shipped policy"),
     ],
 )

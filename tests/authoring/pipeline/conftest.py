@@ -5,7 +5,7 @@ from support.corridor import BRIEF, Script
 
 from blendsmith.authoring.llm.choice import ModelOptions
 from blendsmith.authoring.pipeline.budget import Budget
-from blendsmith.authoring.pipeline.jobs import Job
+from blendsmith.authoring.pipeline.request import Job
 
 
 @pytest.fixture
