@@ -164,10 +164,10 @@ def _allocate(code: np.ndarray) -> np.ndarray:
 @cache
 def compiled() -> tuple[Callable[..., None], Callable[[np.ndarray], np.ndarray]]:
     """`_run` and `_allocate`. Numba is slow to import, so it waits until a state is evaluated."""
-    from numba import njit
     from numba.extending import register_jitable
+
+    from .native import native
 
     for part in (operate, _stretch):
         register_jitable(error_model="numpy", forceinline=True)(part)
-    jit = njit(cache=True, error_model="numpy")
-    return jit(_run), jit(_allocate)
+    return native(_run, error_model="numpy"), native(_allocate, error_model="numpy")

@@ -1,7 +1,8 @@
 """Sets of examples as rows of 64-bit words."""
 
 import numpy as np
-from numba import njit
+
+from ...agents.compute.native import native
 
 _PAIRS, _NIBBLES, _BYTES, _ONES = (np.uint64(byte * 0x0101010101010101) for byte in (0x55, 0x33, 0x0F, 0x01))
 
@@ -12,7 +13,7 @@ def pack(truths: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)
 
 
-@njit(cache=True)
+@native
 def overlaps(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     """[these, those]: the size of each intersection."""
     sizes = np.zeros((len(these), len(those)), np.int64)

@@ -4,13 +4,14 @@ There is one bit for each machine and each pair of jobs a < b. It is 1 if a shou
 """
 
 import numpy as np
-from numba import njit
+
+from ....agents.compute.native import native
 
 _IDLE_PRICE = 4
 """The longest wait that a machine could be put to weighs as much as going against this many bits."""
 
 
-@njit(cache=True)
+@native
 def decode(bits: np.ndarray, machines: np.ndarray, durations: np.ndarray) -> np.ndarray:
     """From bits [count, machines, pairs] to start times [count, jobs, steps], by Giffler and Thompson's algorithm.
 
@@ -51,7 +52,7 @@ def decode(bits: np.ndarray, machines: np.ndarray, durations: np.ndarray) -> np.
     return starts
 
 
-@njit(cache=True)
+@native
 def _unpack(bits: np.ndarray, first: np.ndarray) -> np.ndarray:
     """Fill `first` [machines, jobs, jobs] from bits [machines, pairs], and count who should precede each job."""
     ahead = np.zeros(first.shape[:2], np.int64)

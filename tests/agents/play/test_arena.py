@@ -50,6 +50,7 @@ def cluster(tmp_path, monkeypatch):
     (tmp_path / "ray_bootstrap_config.yaml").write_text("max_workers: 0")
     settings = {"HOME": tmp_path, "RAY_USAGE_STATS_ENABLED": 0, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": 0}
     settings |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(), "http_proxy": "http://127.0.0.1:9"}
+    settings["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")  # Numba's compiled code.
     for name, value in settings.items():
         monkeypatch.setenv(name, str(value))
     with socket.create_server(("127.0.0.1", 0)) as free:
