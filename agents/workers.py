@@ -6,15 +6,19 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from multiprocessing import resource_tracker
 from types import ModuleType
 
 SPAWN = multiprocessing.get_context("spawn")
+_LARGEST_POOL = 61
+"""Windows cannot wait for more processes at once."""
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, _LARGEST_POOL)
 
 
 def start_as_worker() -> None:
@@ -36,11 +40,20 @@ def lean_children() -> Iterator[None]:
 
     Importing it would load torch into every worker, and would need an `if __name__ == "__main__"` around its work.
     """
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        # Windows has no signal masks, so there a worker is deaf only once it has started.
+        with _holding_back_ctrl_c() if hasattr(signal, "pthread_sigmask") else nullcontext():
+            yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
     resource_tracker.ensure_running()  # Starting it later would unblock the signal.
-    main, mask = sys.modules["__main__"], signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    sys.modules["__main__"] = ModuleType("__main__")
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        sys.modules["__main__"] = main
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -19,6 +19,8 @@ from .vector_worker import INFO, NO_SEED, RESET, STEP, Board, serve
 
 START_UP_PATIENCE = 120.0
 _POLL = 0.25
+_SIGKILL = 9
+"""Windows has no such name."""
 
 Step = tuple[Observation, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
 
@@ -197,7 +199,7 @@ class _Worker:
         self.process.join(1)
         code = self.process.exitcode or 0
         cause = f"of signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"with exit status {code}"
-        return self._error(f"died {cause}{', perhaps for lack of memory' if code == -signal.SIGKILL else ''}.")
+        return self._error(f"died {cause}{', perhaps for lack of memory' if code == -_SIGKILL else ''}.")
 
     def end(self) -> None:
         self.process.kill()

@@ -1,6 +1,8 @@
 """The `author` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import io
 import os
+import sys
 
 import typer
 
@@ -35,4 +37,7 @@ def main() -> None:
     # Torch's idle threads spin for milliseconds by default, which is ruinous when anything else needs their cores.
     # This is read when torch is imported.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    # On Windows, output to a file or a pipe has a legacy encoding, which lacks most characters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     app(prog_name="author")
