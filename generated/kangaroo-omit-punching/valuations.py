@@ -1,34 +1,31 @@
 CLIMB = 1  # the five moves of a goal: labels, not thresholds
 LEAP_RIGHT = 2
 LEAP_LEFT = 3
+HOP = 4
 STAY = 5
+FRUIT_RANGE = 40
 FRUIT_WINDOW = 4
+FARM_TIME = 900
 EDGE = 2
 TREE_X = 148
 DESCENT_X = 153
 MONKEY_BLOCK = 12
+MONKEY_CLOSE = 9
 MONKEY_LANDING = 22
 DUCK_GAP = 22
 LOW_GAP_MIN = 12
 MIDDLE_GAP_MIN = 21
 JUMP_GAP_MAX = 30
-HOP_GAP = 58
+HOP_GAP = 48
 WINDUP_GAP = 45
-DROP_WIDTH = 3
-DROP_BLOCK = 7
+DROP_WIDTH = 4
+DROP_BLOCK = 8
 DROP_HEIGHT = 40
 DROP_ROOM = 6
 NEAR_MONKEY = 32
 NEAR_THROWN = 45
+NEAR_DROP_X = 8
 NEAR_DROP_Y = 48
-DESCEND = 6
-GO_BOTTOM = 68
-DIP_BOTTOM = 44
-RACE_CLIMB = 5.5
-CLIMB_MARGIN = 4
-HANG_TIME = 11
-LEAP_DROP = 80
-LEAP_REACH = 18
 
 
 def _grounded(player):
@@ -41,20 +38,83 @@ def _own_platform(scene, p):
     return left, right
 
 
+def _level2_lower(player):
+    if player.bottom == 172: return 20, 40, LEAP_RIGHT
+    if player.bottom == 164: return 40, 52, LEAP_RIGHT
+    if player.bottom == 156: return 68, 80, LEAP_RIGHT
+    if player.bottom == 148: return 96, 108, LEAP_RIGHT
+    if player.bottom == 140: return 121, 128, CLIMB
+    if player.x >= 48: return 52, 56, LEAP_LEFT
+    return 25, 32, CLIMB
+
+
+def _level2_upper(player):
+    if player.bottom == 108: return 45, 48, LEAP_RIGHT
+    if player.bottom == 100: return 73, 76, LEAP_RIGHT
+    if player.bottom == 92: return 101, 104, LEAP_RIGHT
+    if player.bottom == 84: return 117, 124, CLIMB
+    if player.bottom == 76 and player.x >= 80: return 84, 88, LEAP_LEFT
+    if player.bottom == 76: return 40, 64, LEAP_LEFT
+    if player.bottom == 68: return 53, 56, LEAP_RIGHT
+    if player.bottom == 60: return 81, 84, LEAP_RIGHT
+    if player.bottom == 52: return 109, 112, LEAP_RIGHT
+    return 129, 136, CLIMB
+
+
+def _level3_lower(player):
+    if player.bottom == 172: return 99, 120, LEAP_RIGHT
+    if player.bottom == 164: return 107, 113, LEAP_LEFT
+    if player.bottom == 156: return 83, 88, LEAP_LEFT
+    if player.bottom == 148: return 77, 80, LEAP_RIGHT
+    if player.bottom == 140 and player.x < 60: return 37, 44, CLIMB
+    if player.bottom == 140: return 95, 104, LEAP_RIGHT
+    if player.bottom == 132: return 114, 124, LEAP_RIGHT
+    if player.bottom == 124: return 123, 126, LEAP_LEFT
+    return 99, 104, LEAP_LEFT
+
+
+def _level3_upper(player):
+    if player.bottom == 108: return 60, 72, LEAP_LEFT
+    if player.bottom == 100: return 47, 52, LEAP_LEFT
+    if player.bottom == 92 and player.x < 60: return 41, 44, LEAP_RIGHT
+    if player.bottom == 84: return 64, 72, LEAP_RIGHT
+    if player.bottom == 92: return 133, 140, CLIMB
+    if player.bottom == 76: return 121, 128, CLIMB
+    if player.bottom == 60: return 105, 112, CLIMB
+    if player.bottom == 52: return 75, 81, LEAP_LEFT
+    if player.bottom == 44: return 69, 73, LEAP_RIGHT
+    return 79, 88, LEAP_RIGHT
+
+
 def _leg(scene, player):
-    if scene.level == 1: return _level1(scene, player)
-    if scene.level == 2: return _level2(scene, player)
-    return _level3(scene, player)
+    if scene.level == 1 and player.bottom == 124: return 21, 28, CLIMB
+    if scene.level == 1: return 133, 140, CLIMB
+    if scene.level == 2 and player.bottom >= 124: return _level2_lower(player)
+    if scene.level == 2: return _level2_upper(player)
+    if player.bottom >= 116: return _level3_lower(player)
+    return _level3_upper(player)
 
 
-def _goal(scene, p):
-    lo, hi, move = _leg(scene, p)
-    x = min((c.x for c in scene.all(FallingCoconut) if _coming_down(p, c, 999)), default=0)
-    bait = any(any(unsafe_ladder(p, k, c) for k in scene.all(Ladder)) for c in scene.all(FallingCoconut))
-    if move == CLIMB and lo - 4 < x <= hi - 4: return x + 4, hi, move
-    if move == CLIMB and hi - 4 < x < hi + 4: return lo, x - 4, move
-    if move == CLIMB and bait: return lo, lo + 4, STAY
-    return lo, hi, move
+def _fruit_gap(player, fruit, left, right):
+    reachable = left <= fruit.x <= right and player.bottom - 40 <= fruit.top < player.bottom
+    return abs(fruit.x - player.x) if reachable else 999
+
+
+def _fruit_goal(scene, player):
+    left, right = _own_platform(scene, player)
+    gap = min((_fruit_gap(player, f, left, right) for f in scene.all(Fruit)), default=999)
+    x = min((f.x for f in scene.all(Fruit) if _fruit_gap(player, f, left, right) == gap), default=0)
+    high = any(f.x == x and player.bottom - 40 <= f.top < player.bottom - 24 for f in scene.all(Fruit))
+    return gap, max(x - FRUIT_WINDOW, left + EDGE), min(x + FRUIT_WINDOW, right - EDGE), (HOP if high else STAY)
+
+
+def _goal(scene, player):
+    gap, lo, hi, move = _fruit_goal(scene, player)
+    bell_floor = scene.level == 1 and player.bottom == 76
+    if gap <= FRUIT_RANGE: return lo, hi, move
+    if bell_floor and any(b.ringing for b in scene.all(Bell)): return 62, 67, STAY
+    if bell_floor and scene.time >= FARM_TIME and any(b.value > 0 for b in scene.all(Bell)): return 92, 97, HOP
+    return _leg(scene, player)
 
 
 def _at_goal(scene, player, wanted):
@@ -108,55 +168,66 @@ def on_ladder(player: Player) -> float:
     return player.climbing
 
 
-def hold_on_ladder(scene: Scene, p: Player) -> float:
-    """Hang while a throw passes overhead, or just below level 1's floor 76 until a monkey has passed that floor."""
-    monkey = scene.level == 1 and p.bottom == 84 and _monkey_descending(scene, GO_BOTTOM)
-    drop = any(_drop_time(p, c, 42) < HANG_TIME for c in scene.all(FallingCoconut))
-    throw = any(p.top - 8 < c.y <= p.top and -4 <= c.x - p.x <= DUCK_GAP + 4 for c in scene.all(ThrownCoconut))
-    return p.climbing and (throw or (monkey and not drop))
+def hold_on_ladder(scene: Scene, player: Player) -> float:
+    """Wait just below level 1's floor 76, so that a descending monkey passes it instead of stopping there."""
+    below = scene.level == 1 and player.climbing and player.bottom == 84
+    monkey = any(m.x >= DESCENT_X and m.bottom < 76 for m in scene.all(Monkey))
+    drop = any(c.x <= player.x + DROP_WIDTH and c.y <= player.top + 7 for c in scene.all(FallingCoconut))
+    return below and monkey and not drop and not any(b.value > 0 for b in scene.all(Bell))
 
 
 def goal_right(scene: Scene, player: Player) -> float:
-    """The player is grounded, the goal's window lies to the right, and a step that way is safe."""
+    """The player is grounded, and the goal's window lies to the right."""
     lo, hi, move = _goal(scene, player)
-    return _grounded(player) and player.x < lo and not _blocked(scene, player, 1)
+    return _grounded(player) and player.x < lo
 
 
 def goal_left(scene: Scene, player: Player) -> float:
-    """The player is grounded, the goal's window lies to the left, and a step that way is safe."""
+    """The player is grounded, and the goal's window lies to the left."""
     lo, hi, move = _goal(scene, player)
-    return _grounded(player) and player.x > hi and not _blocked(scene, player, -1)
+    return _grounded(player) and player.x > hi
 
 
-def at_climb(scene: Scene, p: Player) -> float:
-    """The player stands at the foot of the route's ladder, and would not climb into a throw."""
-    throw = any(8 < p.bottom - c.y < 32 and -3 <= c.x - p.x <= 2.5 * (p.bottom - c.y) + 2
-                for c in scene.all(ThrownCoconut))
-    return _at_goal(scene, p, CLIMB) and not throw
+def at_climb(scene: Scene, player: Player) -> float:
+    """The player stands at the foot of the route's ladder."""
+    return _at_goal(scene, player, CLIMB)
 
 
-def at_hop(scene: Scene, p: Player) -> float:
-    """A fruit hangs within a hop overhead, and the falling coconut leaves time for it."""
-    fruit = any(abs(f.x - p.x) <= FRUIT_WINDOW and 24 < p.bottom - f.top <= 40 for f in scene.all(Fruit))
-    drop = any(_drop_time(p, c, p.top - 26) < HANG_TIME + 4 for c in scene.all(FallingCoconut))
-    return _grounded(p) and fruit and not drop
+def at_hop(scene: Scene, player: Player) -> float:
+    """The player stands under the fruit or the bell that it wants."""
+    return _at_goal(scene, player, HOP)
 
 
 def at_leap_right(scene: Scene, player: Player) -> float:
-    """The player stands where the route leaps right, and the leap is safe."""
-    return _at_goal(scene, player, LEAP_RIGHT) and _leap_safe(scene, player, 1)
+    """The player stands where the route leaps right, and can jump at once."""
+    return _at_goal(scene, player, LEAP_RIGHT) and player.jump_delay <= 0
 
 
 def at_leap_left(scene: Scene, player: Player) -> float:
-    """The player stands where the route leaps left, and the leap is safe."""
-    return _at_goal(scene, player, LEAP_LEFT) and _leap_safe(scene, player, -1)
+    """The player stands where the route leaps left, and can jump at once."""
+    return _at_goal(scene, player, LEAP_LEFT) and player.jump_delay <= 0
 
 
-def must_clear_delay(scene: Scene, p: Player) -> float:
-    """A jump delay is left, a leap comes next, and down would duck rather than descend a ladder."""
-    lo, hi, move = _leg(scene, p)
-    ladder = any(p.bottom == k.top and -5 <= p.x - k.x <= 6 for k in scene.all(Ladder))
-    return _grounded(p) and p.jump_delay > 0 and (move == LEAP_RIGHT or move == LEAP_LEFT) and not ladder
+def must_clear_delay(scene: Scene, player: Player) -> float:
+    """A jump delay is left from a climb, and the goal or a monkey on this floor may call for a jump."""
+    lo, hi, move = _goal(scene, player)
+    monkey = any(m.x < DESCENT_X and abs(m.bottom - player.bottom) < 2 for m in scene.all(Monkey))
+    return _grounded(player) and player.jump_delay > 0 and (move != CLIMB or monkey)
+
+
+def at_ladder_top(player: Player, ladder: Ladder) -> float:
+    """Down might descend this ladder instead of ducking."""
+    return player.bottom == ladder.top and -5 <= player.x - ladder.x <= 6
+
+
+def blocked_right(scene: Scene, player: Player) -> float:
+    """An edge, a monkey or the dropping coconut makes a step to the right unsafe."""
+    return _blocked(scene, player, 1)
+
+
+def blocked_left(scene: Scene, player: Player) -> float:
+    """An edge, a monkey or the dropping coconut makes a step to the left unsafe."""
+    return _blocked(scene, player, -1)
 
 
 def must_duck(player: Player, coconut: ThrownCoconut) -> float:
@@ -164,11 +235,11 @@ def must_duck(player: Player, coconut: ThrownCoconut) -> float:
     return _grounded(player) and 16 <= player.bottom - coconut.y < 24 and -4 <= coconut.x - player.x <= DUCK_GAP
 
 
-def must_jump(p: Player, coconut: ThrownCoconut) -> float:
-    """A low or a middle coconut is at the distance from which a jump clears it, allowing for the jump delay."""
-    height = p.bottom - coconut.y
+def must_jump(player: Player, coconut: ThrownCoconut) -> float:
+    """A low or a middle coconut is at the distance from which a jump straight up clears it."""
+    height = player.bottom - coconut.y
     nearest = LOW_GAP_MIN if height < 8 else MIDDLE_GAP_MIN
-    return _grounded(p) and 0 < height < 16 and nearest <= coconut.x - p.x <= JUMP_GAP_MAX + 4 * p.jump_delay
+    return _grounded(player) and 0 < height < 16 and nearest <= coconut.x - player.x <= JUMP_GAP_MAX
 
 
 def throw_coming(scene: Scene, player: Player) -> float:
@@ -193,89 +264,28 @@ def escape_left(scene: Scene, player: Player, coconut: FallingCoconut) -> float:
     return _escape_side(scene, player, coconut) < 0
 
 
-def _monkey_time(m):
-    if m.x >= DESCENT_X and m.vy > 0: return (76 - m.bottom) / 2 + (88 if m.bottom >= 76 else 24)
-    inbound = abs(m.bottom - 76) < 2 and m.vy >= 0 and (m.vx < 0 or (m.x <= 112 and m.vx == 0))
-    return (m.x - 137) / 0.75 if inbound else 999
+def monkey_too_close(player: Player, monkey: Monkey) -> float:
+    """The player is grounded, and a monkey on the right is about to touch it."""
+    return _grounded(player) and _monkey_ahead(player, monkey, 1, MONKEY_CLOSE)
 
 
-def _monkey_descending(scene, limit):
-    return any(m.x >= DESCENT_X and m.vy > 0 and DIP_BOTTOM <= m.bottom < limit for m in scene.all(Monkey))
+def monkey_at_landing(player: Player, monkey: Monkey) -> float:
+    """A leap to the right would end at or beside this monkey."""
+    return monkey.x < TREE_X and 0 <= monkey.x - player.x <= MONKEY_LANDING and -8 <= player.bottom - monkey.bottom < 25
 
 
-def _level1(scene, p):
-    need = max(133 - p.x, 0) * 0.75 + RACE_CLIMB
-    if p.bottom == 124 and p.x >= 47 and any(f.x < 50 for f in scene.all(Fruit)): return 47, 54, LEAP_LEFT
-    if p.bottom == 124: return 21, 28, CLIMB
-    if p.bottom != 76 or all(_monkey_time(m) >= need for m in scene.all(Monkey)): return 133, 140, CLIMB
-    if _monkey_descending(scene, 76): return 28, 28, DESCEND
-    return 21, 25, STAY
+def monkey_near(player: Player, monkey: Monkey) -> float:
+    """A monkey is close at about the player's height; the value fades with distance."""
+    level = monkey.x < DESCENT_X and abs(monkey.bottom - player.bottom) <= 20
+    return level and sigmoid((NEAR_MONKEY - abs(monkey.x - player.x)) / 3)
 
 
-def _level2(scene, p):
-    left, right = _own_platform(scene, p)
-    if p.bottom == 172: return 20, 40, LEAP_RIGHT
-    if p.bottom == 140: return 121, 128, CLIMB
-    if p.bottom == 124 and p.x >= 48: return 52, 55, LEAP_LEFT
-    if p.bottom == 124: return 25, 32, CLIMB
-    if p.bottom == 84: return 117, 124, CLIMB
-    if p.bottom == 76 and p.x >= 80: return 84, 87, LEAP_LEFT
-    if p.bottom == 76: return 40, 64, LEAP_LEFT
-    if p.bottom == 44: return 129, 136, CLIMB
-    return right - EDGE, right, LEAP_RIGHT
+def thrown_near(player: Player, coconut: ThrownCoconut) -> float:
+    """A thrown coconut is approaching at about the player's height; the value fades with distance."""
+    gap = coconut.x - player.x
+    return gap >= -4 and -8 < player.bottom - coconut.y < 32 and sigmoid((NEAR_THROWN - gap) / 4)
 
 
-def _level3(scene, p):
-    left, right = _own_platform(scene, p)
-    if p.bottom == 172: return 99, 120, LEAP_RIGHT
-    if p.bottom in (148, 84) or (p.bottom == 92 and p.x < 60): return right - EDGE, right, LEAP_RIGHT
-    if p.bottom == 140: return 95, 104, LEAP_RIGHT
-    if p.bottom == 132: return 114, 124, LEAP_RIGHT
-    if p.bottom == 108: return 60, 72, LEAP_LEFT
-    if p.bottom == 92: return 133, 140, CLIMB
-    if p.bottom == 76: return 121, 128, CLIMB
-    if p.bottom == 60: return 105, 112, CLIMB
-    return left, left + EDGE, LEAP_LEFT
-
-
-def _drop_time(p, c, y):
-    if c.dropping: return (y - c.y) / 4 if under_coconut(p, c) else 999
-    return max(p.x - 3 - c.x, 0) + 2 + max(y - 10, 0) / 4
-
-
-def _leap_safe(scene, p, side):
-    drop = any(_coming_down(p, c, LEAP_DROP) and -3 <= side * (c.x - p.x) <= LEAP_REACH
-               for c in scene.all(FallingCoconut))
-    meet = side < 0 and p.bottom <= 76 and any(not c.dropping and p.x - c.x <= 28 for c in scene.all(FallingCoconut))
-    monkey = side > 0 and any(m.x < TREE_X and 0 <= m.x - p.x <= MONKEY_LANDING and -8 <= p.bottom - m.bottom < 25
-                              for m in scene.all(Monkey))
-    return p.jump_delay <= 0 and not drop and not meet and not monkey
-
-
-def unsafe_ladder(p: Player, ladder: Ladder, coconut: FallingCoconut) -> float:
-    """The player is at the foot or low on this ladder, and the coconut would hit before the climb is over."""
-    rest = p.bottom - ladder.top
-    here = -3 <= p.x - ladder.x <= 4 and p.bottom <= ladder.bottom and rest > (16 if p.climbing else 0)
-    need = (rest - 8) * 0.6 + (CLIMB_MARGIN / 2 if p.climbing else CLIMB_MARGIN)
-    return here and _drop_time(p, coconut, ladder.top - 34) < need
-
-
-def ladder_rush(scene: Scene, p: Player) -> float:
-    """In level 1's race, the jump delay lets upright walk on and catch the last ladder at its first pixel."""
-    last = p.bottom == 76 and 131 <= p.x < 133 and p.jump_delay > 1.5 and goal_right(scene, p)
-    return scene.level == 1 and last
-
-
-def at_descent(scene: Scene, p: Player) -> float:
-    """The player stands where it dips below floor 76, and no coconut is dropping there."""
-    drop = any(c.dropping and abs(c.x - p.x) <= DROP_WIDTH and c.y <= p.top + 15 for c in scene.all(FallingCoconut))
-    return _at_goal(scene, p, DESCEND) and not drop
-
-
-def enemy_near(scene: Scene, p: Player) -> float:
-    """A monkey, a thrown coconut or the dropping coconut is close."""
-    monkey = any(m.x < DESCENT_X and abs(m.bottom - p.bottom) <= 20 and abs(m.x - p.x) <= NEAR_MONKEY
-                 for m in scene.all(Monkey))
-    throw = any(-4 <= c.x - p.x <= NEAR_THROWN and -8 < p.bottom - c.y < 32 for c in scene.all(ThrownCoconut))
-    drop = any(_coming_down(p, c, NEAR_DROP_Y) and abs(c.x - p.x) <= DROP_WIDTH for c in scene.all(FallingCoconut))
-    return monkey or throw or drop
+def falling_near(player: Player, coconut: FallingCoconut) -> float:
+    """The dropping coconut is close above the player."""
+    return _coming_down(player, coconut, NEAR_DROP_Y) and abs(coconut.x - player.x) <= NEAR_DROP_X
