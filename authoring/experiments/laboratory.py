@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ...agents.errors import InputError
@@ -18,8 +17,6 @@ from ...agents.training.run import Run, is_run
 from ...agents.training.settings import Settings
 from ...agents.training.signals import Stopped
 from ...eval.scores import play_games
-from ..api import generate
-from ..llm.cassette import cassette_beside
 from .plans import OMITTED, Arm, Test
 
 if TYPE_CHECKING:
@@ -64,7 +61,7 @@ class Laboratory:
     progress: "Report | None" = None
 
     def find(self, arm: Arm, test: Test) -> Finding:
-        policy = _policy(arm)
+        policy = Policy.load(SHIPPED / f"{arm.game}-omit-{OMITTED[arm.game]}")
         if not arm.settings:
             return Finding(arm, test, self._measured(arm, test, policy, RulesActor(policy), policy.digest))
         run = self._trained(arm, policy)
@@ -114,12 +111,3 @@ class Laboratory:
         )
         write_atomically(path, measurement.model_dump_json() + "\n")
         return measurement
-
-
-def _policy(arm: Arm) -> Policy:
-    shipped = SHIPPED / f"{arm.game}-omit-{OMITTED[arm.game]}"
-    if not arm.draft:
-        return Policy.load(shipped)
-    with TemporaryDirectory() as folder:
-        options = {"cassette": cassette_beside(shipped), "out": Path(folder, "draft")}
-        return generate(arm.game, OMITTED[arm.game], llm="replay", rounds=0, **options).policy

@@ -17,13 +17,11 @@ class Arm:
     label: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those that differ from the defaults. Without any, it is the rules alone."""
-    draft: bool = False
-    """Start from the model's first draft of that policy."""
 
     @property
     def name(self) -> str:
         seed = [f"{self.settings['seed']}"] if self.settings else []
-        return "-".join([self.game, *["draft"] * self.draft, *self.label.replace(",", "").split(), *seed])
+        return "-".join([self.game, *self.label.replace(",", "").split(), *seed])
 
 
 @dataclass(frozen=True)
@@ -72,10 +70,7 @@ def _blenders(game: str) -> list[Arm]:
     return [_trained(game, label, 1_000_000, validation_share=0, **more) for label, more in _ABLATIONS.items()]
 
 
-_PIXELS = [
-    Arm("donkeykong", "rules", draft=True),
-    Arm("donkeykong", "pixels", {"neural": "pixels", "steps": 3_000_000, "seed": 0}, draft=True),
-]
+_PIXELS = [Arm("kangaroo", "rules"), _trained("kangaroo", "pixels", 3_000_000, neural="pixels")]
 
 PLANS: dict[str, Plan] = {
     "blend": [(arm, _PAPER) for game in OMITTED for arm in _blend(game)],
