@@ -15,6 +15,8 @@ class Progress:
     seconds: float
     fraction: float
     """Of the run's budget."""
+    seconds_left: float
+    """An estimate, without the last validation."""
     steps_per_second: float
     """Of rollout and update together."""
     parts: Mapping[str, float]

@@ -111,6 +111,11 @@ class Settings(Architecture):
         by_time = seconds / (60 * self.minutes) if self.minutes else 0.0
         return min(1.0, max(by_steps, by_time))
 
+    def seconds_left(self, steps: int, seconds: float, steps_per_second: float) -> float:
+        by_steps = [(self.steps - steps) / (steps_per_second or 1)] if self.steps else []
+        by_time = [60 * self.minutes - seconds] if self.minutes else []
+        return max(0.0, min(by_steps + by_time))
+
     def trust_in_critic(self, steps: int, seconds: float) -> float:
         """0 in the first half of the warm-up, then rising to 1."""
         if not (self.warmup_steps and self.has_rules):

@@ -236,6 +236,7 @@ class Trainer:
             steps=self._standing.steps,
             seconds=self._standing.seconds,
             fraction=self._fraction(),
+            seconds_left=self._settings.seconds_left(self._standing.steps, self._standing.seconds, self._speed()),
             steps_per_second=self._speed(),
             parts=dict(self._stopwatch.seconds),
             score=fmean(self._scores) if self._scores else None,

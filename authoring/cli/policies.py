@@ -1,13 +1,15 @@
 """`author check` and `author show`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ...agents.policy.model import Policy
 from ...agents.problems import PolicyError
+from ..pipeline.destination import check_destination
 from .options import Json, Mods, PolicyName, PolicyOrRun, Variant, Workers, locate, names
-from .output import result
+from .output import result, say
 
 
 def check(
@@ -44,12 +46,21 @@ def check(
     result(as_json, data, text)
 
 
-def show(policy: PolicyOrRun, as_json: Json = False) -> None:
+def show(
+    policy: PolicyOrRun,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write these rules as a policy.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace another policy in DIR.")] = False,
+    as_json: Json = False,
+) -> None:
     """Print the weighted rules, of a run with their trained weights, and what each predicate means."""
     from ...agents.api import load
 
     agent = load(locate(policy))
     loaded = agent if isinstance(agent, Policy) else agent.trained_policy()
+    if out:
+        check_destination(out, [loaded.digest], force)
+        loaded.save(out)
+        say(f"The policy is in {out}.")
     rules = [{"line": rule.line, "weight": rule.weight, "rule": str(rule)} for rule in loaded.program.rules]
     predicates = {each.signature: each.description for each in loaded.program.valuations.values()}
     meanings = [f"{signature}: {text}" if text else signature for signature, text in predicates.items()]

@@ -51,7 +51,7 @@ def _status(progress: "Progress") -> str:
     if progress.validating:
         parts.append("validating")
     elif progress.fraction:
-        parts.append(f"{duration(progress.seconds * (1 / progress.fraction - 1))} left")
+        parts.append(f"{duration(progress.seconds_left)} left")
     return ", ".join(parts)
 
 

@@ -85,7 +85,11 @@ def train(
             outcome = api.train(loaded, out, settings, setup, device=device, workers=workers, progress=show)
 
     if outcome.leader:
-        data = {name: value for name, value in asdict(outcome).items() if name not in ("validating", "leader")}
+        data = {
+            name: value
+            for name, value in asdict(outcome).items()
+            if name not in ("validating", "leader", "seconds_left")
+        }
         result(as_json, data | {"folder": str(outcome.folder)}, _summary(outcome))
     if outcome.stopped_by:
         raise typer.Exit(128 + outcome.stopped_by)

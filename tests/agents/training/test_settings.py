@@ -19,6 +19,7 @@ def test_a_run_ends_at_the_first_of_its_budgets():
     assert Settings().fraction_done(250_000, 1e9) == 0.25
     assert Settings(minutes=2).fraction_done(10**9, 30) == 0.25
     assert Settings(minutes=2, steps=100).fraction_done(50, 30) == 0.5
+    assert [Settings(minutes=2, steps=100).seconds_left(50, 30, speed) for speed in (10, 0.1)] == [5, 90]
 
 
 def test_advantages_are_phased_in_within_a_tenth_of_a_run_that_has_rules_to_lose():

@@ -98,6 +98,8 @@ def test_a_run_is_trained_shown_and_scored(author):
 
     weights = [rule["weight"] for rule in json.loads(author("show", "run", "--json").stdout)["rules"]]
     assert weights == pytest.approx(run.last.weights["logic.reasoner.weights"], abs=1e-3)
+    assert author("show", "run", "--out", "policy").exit_code == 2
+    assert author("show", "run", "--out", "trained").stdout == author("show", "trained").stdout
     scored = json.loads(author("eval", "run", "--episodes", 1, "--seed", 1000, "--json").stdout)
     assert scored["mean"] > 10
     assert 0 <= scored["neural_share"] < 0.5
