@@ -48,13 +48,16 @@ def act(
     latest checkpoint in place of its best.
     """
     agent = load(agent)
-    trained = _trained(agent, last) if isinstance(agent, Run) else None
+    actor = agent.actor(last) if isinstance(agent, Run) else None
+    trained = actor if isinstance(actor, AgentActor) else None
     program = policy_of(agent).program
     batch = _as_batch(observation, program.spec, trained is not None and trained.pixels)
     (number,), (row,) = program.decide(batch)
     probabilities, beta = np.eye(len(program.spec.actions))[number], 0.0
     if trained:
-        probabilities, beta = _consult(trained, batch)
+        verdict = trained.verdict(batch)
+        probabilities, beta = verdict.policy[0].double().numpy(), float(verdict.beta)
+        probabilities /= probabilities.sum()
         number = probabilities.argmax() if greedy else (rng or _CHANCE).choice(len(probabilities), p=probabilities)
         row = row if trained.architecture.has_rules else NO_RULE
     return Action(number)._with(
@@ -63,21 +66,6 @@ def act(
         beta=beta,
         probabilities=dict(zip(program.spec.actions, probabilities.tolist(), strict=True)),
     )
-
-
-def _trained(run: Run, last: bool) -> AgentActor | None:
-    """It is kept on the run, like its checkpoints, since building a network takes far longer than a step."""
-    actor = vars(run).setdefault("_actors", {}).setdefault(last, run.actor(last))
-    return actor if isinstance(actor, AgentActor) else None
-
-
-def _consult(actor: AgentActor, batch: Observation) -> tuple[np.ndarray, float]:
-    import torch
-
-    with torch.no_grad():
-        verdict = actor.agent(**{name: torch.from_numpy(each) for name, each in actor.encoder(batch).items()})
-    probabilities = verdict.policy[0].double().numpy()
-    return probabilities / probabilities.sum(), float(verdict.beta)
 
 
 def _as_batch(observation: Observation, spec: GameSpec, pixels: bool) -> Observation:

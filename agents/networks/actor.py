@@ -12,7 +12,7 @@ from .architecture import Architecture, Weights
 from .inputs import Encoder
 
 if TYPE_CHECKING:
-    from .agent import Agent
+    from .agent import Agent, Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +45,19 @@ class AgentActor:
         precision = torch.float32 if self.pixels else torch.float64
         return Agent.restored(self.policy.program, self.architecture, self.weights, precision).to(precision)
 
+    def verdict(self, observation: Observation) -> "Verdict":
+        import torch
+
+        with torch.no_grad():
+            return self.agent(**{name: torch.from_numpy(each) for name, each in self.encoder(observation).items()})
+
     def act(self, observation: Observation, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         import torch
 
         from .agent import sample
 
-        with torch.no_grad():
-            verdict = self.agent(**{name: torch.from_numpy(each) for name, each in self.encoder(observation).items()})
-            return sample(verdict.policy, torch.from_numpy(chance)).numpy(), verdict.beta.numpy()
+        verdict = self.verdict(observation)
+        return sample(verdict.policy, torch.from_numpy(chance)).numpy(), verdict.beta.numpy()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from ..errors import InputError, suggestion
-from ..problems import META_FILE
 from .model import Policy
 
 SHIPPED = Path(__file__).parents[2] / "generated"
@@ -11,7 +10,8 @@ LOCAL = Path("generated")
 
 
 def shipped_names() -> list[str]:
-    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{META_FILE}"))
+    """Of policies and of trained runs."""
+    return sorted({path.parent.name for path in SHIPPED.glob("*/*.json")})
 
 
 def find_folder(name: str | Path) -> Path:

@@ -6,12 +6,13 @@ from math import prod
 import torch
 
 from ..errors import InputError
+from ..games.spec import PIXELS_SHAPE
 from ..networks.features import ObjectFeatures
 from .run import Run
 from .team import Team
 
 MAX_ENVS = 16_384
-_FRAME_BYTES, _STEP_BYTES = 84 * 84, 100
+_FRAME_BYTES, _STEP_BYTES = prod(PIXELS_SHAPE[1:]), 100
 """The second is for a step's action, reward, value and the like."""
 
 

@@ -1,13 +1,10 @@
 """The folder of a training run. Reading one needs no torch."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from filelock import FileLock, Timeout
 from pydantic import model_validator
 
 from ..errors import InputError
@@ -26,7 +23,6 @@ RUN_FILE = "run.json"
 POLICY_FOLDER = "policy"
 LAST_FILE = "checkpoint.safetensors"
 BEST_FILE = "best.safetensors"
-LOCK_FILE = ".training.lock"
 RULE_WEIGHTS = "logic.reasoner.weights"
 
 
@@ -123,36 +119,17 @@ class Run:
 
     def actor(self, last: bool = False) -> Actor:
         """The best agent, or the `last`. It samples its actions, and its note on each step is beta."""
-        weights = (self.last if last else self.best).weights
-        return AgentActor(self.policy, self.settings, weights) if weights else UntrainedActor(self.policy)
+        if last not in self._actors:
+            weights, policy = (self.last if last else self.best).weights, self.policy
+            self._actors[last] = AgentActor(policy, self.settings, weights) if weights else UntrainedActor(policy)
+        return self._actors[last]
+
+    @cached_property
+    def _actors(self) -> dict[bool, Actor]:
+        """Building a network takes far longer than a step."""
+        return {}
 
     def trained_policy(self, last: bool = False) -> Policy:
         """The policy with the rule weights of the best agent, or of the `last`."""
         trained = (self.last if last else self.best).weights.get(RULE_WEIGHTS)
         return self.policy if trained is None else with_weights(self.policy, trained, self.settings.margin)
-
-
-@contextmanager
-def claimed(folder: Path, new: bool) -> Iterator[None]:
-    """Be the folder's only writer. The claim ends with the process, however that ends."""
-    if new:
-        if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file. Choose a new folder for the run.")
-        # A lock file marks what was left by a run that was killed before it had written itself.
-        if folder.is_dir() and any(folder.iterdir()) and not is_run(folder) and not (folder / LOCK_FILE).exists():
-            raise InputError(f"{folder} is not empty. Choose a new folder for the run.")
-        folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / LOCK_FILE)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another process is training in {folder}. Wait for it, or choose another folder.") from None
-    try:
-        if new and is_run(folder):
-            raise InputError(
-                f"{folder} already holds a run. Carry it on with `author train --resume {folder}`, "
-                "or choose another folder."
-            )
-        yield
-    finally:
-        lock.release()

@@ -11,11 +11,12 @@ from ..policy.model import Policy
 from ..rules.analysis import BLENDING
 from ..versions import library_versions
 from .checkpoint import Checkpoint, Standing
+from .claim import claimed
 from .hardware import using_threads
 from .progress import Progress, Result
 from .rewards import RewardFunction
 from .room import check_room
-from .run import FORMAT_VERSION, LAST_FILE, Run, RunMeta, claimed
+from .run import FORMAT_VERSION, LAST_FILE, Run, RunMeta
 from .settings import Settings
 from .signals import StopRequest
 from .team import Team

@@ -73,21 +73,22 @@ class Laboratory:
 
     def _trained(self, arm: Arm, policy: Policy) -> Run:
         folder, setup = self.folder / arm.name, Setup.choose(arm.game, "paper")
-        wanted = {**arm.settings, "steps": self.steps or arm.settings["steps"]}
+        settings = Settings.choose(**{**arm.settings, "steps": self.steps or arm.settings["steps"]})
         if is_run(folder):
             run = Run.open(folder)
-            found = (run.policy.digest, run.setup, run.settings.model_dump(include=set(wanted)))
-            if found != (policy.digest, setup, wanted):
-                raise InputError(f"{folder} has another policy, game, budget or agent. Choose another folder.")
+            if (run.policy.digest, run.setup, run.settings.model_dump()) != (
+                policy.digest,
+                setup,
+                settings.model_dump(),
+            ):
+                raise InputError(f"{folder} has another policy, game or settings. Choose another folder.")
             if run.finished:
                 return run
         from ...agents.training.train import resume, train
 
         self.say(f"Training {arm.name}.")
         how = {"device": self.device, "workers": self.workers, "progress": self.progress}
-        result = (
-            resume(folder, **how) if is_run(folder) else train(policy, folder, Settings.choose(**wanted), setup, **how)
-        )
+        result = resume(folder, **how) if is_run(folder) else train(policy, folder, settings, setup, **how)
         if result.stopped_by:
             raise Stopped(result.stopped_by)
         Run.open(folder).drop_optimiser()

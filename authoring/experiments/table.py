@@ -24,7 +24,7 @@ def _rows(findings: Sequence[Finding]) -> Iterator[tuple[str, ...]]:
             scores = each.measurement.scores
             bounds = f" ({' to '.join(map(number, found))})" if (found := interval(scores)) else ""
             label = start[2] + (f", seed {each.arm.settings['seed']}" if len(seeds) > 1 else "")
-            steps = f"{each.steps / 1e6:.1f}M" + " \\*" * each.passed_over if each.arm.settings else ""
+            steps = f"{each.steps / 1e6:.2g}M" + " \\*" * each.passed_over if each.arm.settings else ""
             yield *start[:2], label, steps, number(fmean(scores)) + bounds, *_shares([each])
         if len(seeds) > 1:
             mean = fmean(fmean(each.measurement.scores) for each in seeds)

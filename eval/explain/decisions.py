@@ -27,7 +27,6 @@ def decide(actor: Actor, program: Program, states: Observation) -> Decisions:
         return Decisions(np.zeros(len(certain)), certain, np.zeros_like(certain), certain)
     parts = []
     for _, batch in batches(states, 256):
-        with torch.no_grad():
-            verdict = actor.agent(**{name: torch.from_numpy(each) for name, each in actor.encoder(batch).items()})
+        verdict = actor.verdict(batch)
         parts.append((verdict.beta, verdict.logic_policy, verdict.neural_policy, verdict.policy))
     return Decisions(*(torch.cat(each).double().numpy() for each in zip(*parts, strict=True)))

@@ -8,9 +8,10 @@ from blendsmith.agents.errors import BlendsmithError, InputError
 from blendsmith.agents.games.registry import Setup
 from blendsmith.agents.policy.model import Policy, PolicyMeta
 from blendsmith.agents.training.checkpoint import Checkpoint, Standing
+from blendsmith.agents.training.claim import claimed
 from blendsmith.agents.training.keeper import Keeper
 from blendsmith.agents.training.outcome import Outcome
-from blendsmith.agents.training.run import LAST_FILE, RULE_WEIGHTS, Run, RunMeta, claimed
+from blendsmith.agents.training.run import LAST_FILE, RULE_WEIGHTS, Run, RunMeta
 from blendsmith.agents.training.settings import Settings
 from blendsmith.agents.training.validation import Trial
 from blendsmith.agents.training.written import with_weights

@@ -69,7 +69,7 @@ def test_the_table_averages_seeds_and_marks_a_checkpoint_that_validation_passed_
         return Finding(Arm("kangaroo", "blend", {"seed": seed}), PAPER, played, 4_000_000, passed_over=seed == 1)
 
     *_, first, second, mean, _, note = markdown([finding(0, (1000, 1000)), finding(1, (3000,))]).splitlines()
-    assert first == "| kangaroo | paper variant | blend, seed 0 | 4.0M | 1,000 (1,000 to 1,000) | 0.00 | 10.0% |"
-    assert second == "| kangaroo | paper variant | blend, seed 1 | 4.0M \\* | 3,000 | 0.50 | 10.0% |"
+    assert first == "| kangaroo | paper variant | blend, seed 0 | 4M | 1,000 (1,000 to 1,000) | 0.00 | 10.0% |"
+    assert second == "| kangaroo | paper variant | blend, seed 1 | 4M \\* | 3,000 | 0.50 | 10.0% |"
     assert mean == "| kangaroo | paper variant | blend, mean |  | 2,000 | 0.25 | 10.0% |"
     assert note.startswith("\\* The last checkpoint")
