@@ -26,7 +26,7 @@ class Learner:
         self._agent, self._states, self._settings, self._hardware, self._team = agent, states, settings, hardware, team
         self._stopwatch = stopwatch
         stopwatch.watch_logic(agent)
-        self.optimiser = Optimiser(agent, settings, capturable=hardware.graphs)
+        self.optimiser = Optimiser(agent, settings)
         shape, device = (settings.num_steps, settings.num_envs // team.size), hardware.device
         types = (torch.int64, torch.float32, torch.float32, torch.float32)
         self._targets = Targets(*(torch.zeros(shape, dtype=dtype, device=device) for dtype in types))
