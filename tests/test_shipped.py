@@ -14,7 +14,7 @@ from blendsmith.authoring.prompting.drafts import Draft
 from blendsmith.authoring.prompting.validation import all_problems
 
 OMITTING = ["donkeykong-omit-jumping", "kangaroo-omit-punching", "seaquest-omit-shooting"]
-NAMES = sorted([*OMITTING, "donkeykong", "kangaroo", "seaquest"])
+NAMES = sorted([*OMITTING, "boxing", "breakout", "donkeykong", "kangaroo", "pong", "seaquest"])
 
 
 def files(folder):
