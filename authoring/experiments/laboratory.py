@@ -71,6 +71,9 @@ class Laboratory:
         measurement = self._measured(arm, test, policy, run.actor(last=passed_over), identity)
         return Finding(arm, test, measurement, checkpoint.standing.steps, passed_over)
 
+    def score_file(self, arm: Arm, test: Test) -> Path:
+        return self.folder / SCORES / f"{arm.name}.{test.label.replace(' ', '-')}.json"
+
     def _trained(self, arm: Arm, policy: Policy) -> Run:
         folder, setup = self.folder / arm.name, Setup.choose(arm.game, "paper")
         settings = Settings.choose(**{**arm.settings, "steps": self.steps or arm.settings["steps"]})
@@ -95,7 +98,7 @@ class Laboratory:
         return Run.open(folder)
 
     def _measured(self, arm: Arm, test: Test, policy: Policy, actor: Actor, identity: str) -> Measurement:
-        path, setup = self.folder / SCORES / f"{arm.name}.{test.label.replace(' ', '-')}.json", test.setup(arm.game)
+        path, setup = self.score_file(arm, test), test.setup(arm.game)
         if path.exists():
             stored = read_record(path, Measurement, FORMAT_VERSION, "score")
             if (stored.agent, stored.setup, len(stored.scores)) == (identity, setup, self.episodes):
