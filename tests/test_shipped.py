@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from blendsmith.agents import load_policy
+from blendsmith.agents import act, load, load_policy
 from blendsmith.agents.policy.library import SHIPPED, shipped_names
 from blendsmith.agents.policy.model import PolicyMeta
 from blendsmith.authoring import Budget, Job, ModelOptions, generate
@@ -15,6 +15,7 @@ from blendsmith.authoring.prompting.validation import all_problems
 
 OMITTING = ["donkeykong-omit-jumping", "kangaroo-omit-punching", "seaquest-omit-shooting"]
 NAMES = sorted([*OMITTING, "boxing", "breakout", "donkeykong", "kangaroo", "pong", "seaquest"])
+AGENTS = ["donkeykong-blend", "kangaroo-blend", "seaquest-blend"]
 
 
 def files(folder):
@@ -25,8 +26,17 @@ def cassette(name):
     return Cassette.load(cassette_beside(SHIPPED / name))
 
 
-def test_these_are_all_the_shipped_policies():
-    assert shipped_names() == NAMES
+def test_these_are_all_the_shipped_policies_and_agents():
+    assert shipped_names() == sorted(NAMES + AGENTS)
+    assert sum(path.stat().st_size for name in AGENTS for path in (SHIPPED / name).rglob("*")) < 5_000_000
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_shipped_agent_is_a_blend_that_the_experiment_trained(name):
+    assert files(SHIPPED / name).items() <= files(SHIPPED.parent / "results" / f"{name}-0").items()
+    run = load(name)
+    observation, _ = run.setup.make().reset(seed=0)
+    assert 0 < act(run, observation).beta < 0.5
 
 
 @pytest.mark.parametrize("name", NAMES)
