@@ -10,9 +10,10 @@ from torch.optim.adam import adam
 from ..errors import InputError
 from ..networks.agent import Agent
 from ..networks.architecture import Weights
+from .run import RULE_WEIGHTS
 from .settings import Settings
 
-_RULES, _LOGITS = "logic.reasoner.weights", "network.policy."
+_LOGITS = "network.policy."
 _STATE = ("exp_avg", "exp_avg_sq", "step")
 _ADAM = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-5, "weight_decay": 0, "amsgrad": False, "maximize": False}
 
@@ -35,7 +36,7 @@ class Optimiser:
         self._groups = {full: list(map(list, zip(*rows, strict=True))) for full, rows in groups.items()}
         self._rates = {full: torch.zeros((), device=device) for full in groups}
 
-        self._rules, program = parameters.get(_RULES), agent.program
+        self._rules, program = parameters.get(RULE_WEIGHTS), agent.program
         blending = np.isin(
             np.arange(len(program.rules)), program.deciding[program.targets >= len(program.spec.actions)]
         )
@@ -44,7 +45,7 @@ class Optimiser:
 
     def _full_rate(self, name: str) -> float:
         settings = self._settings
-        if name == _RULES:
+        if name == RULE_WEIGHTS:
             return settings.rule_learning_rate
         return settings.learning_rate * (settings.advised_rate if settings.advised and name.startswith(_LOGITS) else 1)
 
