@@ -32,8 +32,8 @@ def explain(
 ) -> None:
     """Play a stretch of a game, and show for every step why the agent acted as it did."""
     from ...agents.training.run import Run
+    from ...eval.figures import one_score
     from ...eval.report.destinations import PAGES, VIDEOS, check_file
-    from ...eval.scores import one_score
 
     if out is None and video is None:
         raise InputError("Give --out FILE.html for a page, or --video FILE for a GIF or an MP4.")

@@ -91,7 +91,7 @@ def rules(
 ) -> None:
     """Choose the subset of some policies' rules that plays best, preferring fewer."""
     from ...agents.games.registry import Setup
-    from ...eval.scores import summary
+    from ...eval.figures import summary
     from ..pipeline.destination import check_destination
 
     given = [Policy.load(locate(name)) for name in policies]

@@ -41,7 +41,7 @@ def display() -> Iterator[Callable[["Progress"], None]]:
 
 
 def _status(progress: "Progress") -> str:
-    from ...eval.scores import one_score
+    from ...eval.figures import one_score
 
     parts = [f"{progress.steps:,} steps"]
     if progress.score is not None:

@@ -100,7 +100,7 @@ def _given(**flags: Any) -> dict[str, Any]:
 
 
 def _summary(outcome: "Result") -> str:
-    from ...eval.scores import one_score
+    from ...eval.figures import one_score
 
     lines = [
         f"Trained {outcome.steps:,} steps in {duration(outcome.seconds)} on {outcome.device}, "

@@ -109,7 +109,7 @@ def tune(
 ) -> None:
     """Improve a policy's constants and weights by sweeps and CMA-ES, without a model."""
     from ...agents.games.registry import Setup
-    from ...eval.scores import summary
+    from ...eval.figures import summary
     from ..pipeline.destination import check_destination
     from ..tuning import search
 

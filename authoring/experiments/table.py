@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
-from ...eval.scores import interval, number
+from ...eval.figures import interval, number
 from .laboratory import Finding
 
 _HEADER = ("Game", "Played on", "Agent", "Steps", "Score", "Mean β", "Omitted actions")

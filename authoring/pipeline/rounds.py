@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...eval.scores import summary
+from ...eval.figures import summary
 from ..llm.cassette import Cost, Round
 
 

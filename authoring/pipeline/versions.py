@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ...agents.games.spec import Score
 from ...agents.policy.model import Policy
-from ...eval.scores import summary
+from ...eval.figures import summary
 from ..llm.cassette import Edit
 from ..prompting.drafts import Draft
 

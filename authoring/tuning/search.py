@@ -12,8 +12,8 @@ from ...agents.games.spec import Score
 from ...agents.play.arena import Arena, Workers
 from ...agents.policy.model import Policy
 from ...agents.policy.numbers import WEIGHT, read_numbers
+from ...eval.figures import summary
 from ...eval.samples import dry_run
-from ...eval.scores import summary
 from ...eval.selection.contest import FINAL_GAMES, FINAL_MARGINS, HEAT_GAMES, contest, scores
 from ...eval.selection.playtester import OutOfSteps, Playtester
 from .evolution import GAMES, POPULATION, evolve, shifted, with_numbers

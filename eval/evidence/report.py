@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ...agents.play.episodes import Episode
 from ...agents.policy.program import NO_RULE, Program
-from ..scores import number, summary
+from ..figures import number, summary
 from .findings import PATIENCE, Findings
 from .incidents import Incident
 from .recording import rule_label

@@ -14,8 +14,8 @@ from PIL import Image, ImageDraw, ImageFont
 from ...agents.errors import BlendsmithError
 from ...agents.files import write_atomically
 from ..evidence.narration import PRESENT, H, W, X, Y
+from ..figures import one_score
 from ..report.destinations import VIDEOS, check_file
-from ..scores import one_score
 from .explanation import Explanation
 from .pictures import FOR, heat_map
 from .proofs import THE_SCENE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.training.progress import RECENT_GAMES
-from ..scores import interval
+from ..figures import interval
 from .entries import Entry, Group
 
 METRICS = ("game_score", "validation_score", "neural_share")

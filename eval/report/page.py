@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ...agents.games.registry import Setup
-from ..scores import number, one_score
+from ..figures import number, one_score
 from .charts import chart, colour
 from .comparison import Comparison
 from .entries import Entry, Group

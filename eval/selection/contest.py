@@ -12,7 +12,7 @@ from statistics import fmean
 from ...agents.games.spec import Score
 from ...agents.play.episodes import Episode
 from ...agents.policy.model import Policy
-from ..scores import standard_error
+from ..figures import standard_error
 from .playtester import Playtester
 
 HEAT_GAMES = 5

@@ -7,7 +7,8 @@ from statistics import fmean
 
 from ....agents.play.arena import Arena
 from ....agents.policy.model import Policy
-from ....eval.scores import evaluate, summary
+from ....eval.figures import summary
+from ....eval.scores import evaluate
 from ..rules.choice import choose_rules
 from ..rules.judge import Judge
 from ..rules.pool import Pool
