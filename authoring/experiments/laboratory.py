@@ -17,6 +17,8 @@ from ...agents.training.run import Run, is_run
 from ...agents.training.settings import Settings
 from ...agents.training.signals import Stopped
 from ...eval.scores import play_games
+from ..llm.cassette import Cassette, cassette_beside
+from ..pipeline.replay import rebuild
 from .plans import OMITTED, Arm, Test
 
 if TYPE_CHECKING:
@@ -49,6 +51,11 @@ class Finding:
     """Validation kept the untrained rules, so the last checkpoint played in their place."""
 
 
+def _policy(arm: Arm) -> Policy:
+    folder = SHIPPED / f"{arm.game}-omit-{OMITTED[arm.game]}"
+    return rebuild(Cassette.load(cassette_beside(folder)), 0) if arm.draft else Policy.load(folder)
+
+
 @dataclass(frozen=True)
 class Laboratory:
     folder: Path
@@ -61,7 +68,7 @@ class Laboratory:
     progress: "Report | None" = None
 
     def find(self, arm: Arm, test: Test) -> Finding:
-        policy = Policy.load(SHIPPED / f"{arm.game}-omit-{OMITTED[arm.game]}")
+        policy = _policy(arm)
         if not arm.settings:
             return Finding(arm, test, self._measured(arm, test, policy, RulesActor(policy), policy.digest))
         run = self._trained(arm, policy)

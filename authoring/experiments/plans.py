@@ -1,7 +1,7 @@
 """Which agents each experiment trains, and which games it has them play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...agents.games.registry import Setup
@@ -17,6 +17,8 @@ class Arm:
     label: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those that differ from the defaults. Without any, it is the rules alone."""
+    draft: bool = False
+    """From that policy's first draft, before the loop revised it."""
 
     @property
     def name(self) -> str:
@@ -70,10 +72,16 @@ def _blenders(game: str) -> list[Arm]:
     return [_trained(game, label, 1_000_000, validation_share=0, **more) for label, more in _ABLATIONS.items()]
 
 
+def _draft(game: str) -> list[Arm]:
+    rules, logic, _, blend, _ = _blend(game)
+    return [replace(arm, label=f"draft, {arm.label}", draft=True) for arm in (rules, logic, blend)]
+
+
 _PIXELS = [Arm("kangaroo", "rules"), _trained("kangaroo", "pixels", 3_000_000, neural="pixels")]
 
 PLANS: dict[str, Plan] = {
     "blend": [(arm, _PAPER) for game in OMITTED for arm in _blend(game)],
+    "draft": [(arm, _PAPER) for arm in _draft("donkeykong")],
     "robustness": [each for game in OMITTED for each in _robustness(game)],
     "blenders": [(arm, _PAPER) for game in ("kangaroo", "seaquest") for arm in _blenders(game)],
     "pixels": [(arm, _PAPER) for arm in _PIXELS],

@@ -54,6 +54,13 @@ def test_the_rules_score_as_in_eval_and_other_games_never_replace_their_score(au
     assert (done.exit_code, "holds other games" in done.output, files(Path("lab"))) == (2, True, before)
 
 
+def test_a_draft_is_the_policy_that_a_replay_without_rounds_writes(author):
+    author("generate", "--env", "donkeykong", "--omit", "jumping", "--llm", "replay", "--rounds", 0, "--out", "draft")
+    arm, test = PLANS["draft"][0]
+    played = Laboratory(Path("lab"), episodes=1, workers=1).find(arm, test).measurement
+    assert played.agent == load_policy("draft").digest != load_policy("donkeykong-omit-jumping").digest
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"), [(["blend", "--only", "pong*"], "seaquest-blend-1"), (["robust"], "mean robustness")]
 )
