@@ -27,7 +27,7 @@ def evaluate(
 ) -> None:
     """Play whole games with a policy alone or a trained agent, and print the score."""
     from ...agents.training.run import Run
-    from ...eval import scores
+    from ...eval import figures, scores
 
     if random:
         agent, setup = None, Setup.choose(policy, variant, names(mod))
@@ -45,11 +45,11 @@ def evaluate(
     keys = ("seed", "score", "steps", "levels_cleared")
     data: dict[str, Any] = {
         "mean": played.mean,
-        "interval": scores.interval(played.scores),
+        "interval": figures.interval(played.scores),
         "modifications": setup.modifications,
         "episodes": [{key: getattr(episode, key) for key in keys} for episode in played.episodes],
     }
-    text = f"Score{' of random play' * random} on {setup}: {scores.summary(played.scores)}"
+    text = f"Score{' of random play' * random} on {setup}: {figures.summary(played.scores)}"
     if isinstance(agent, Run) and agent.settings.agent == "blend":
         data["neural_share"] = played.neural_share
         text += f"\nShare of the network (mean beta): {played.neural_share:.2f}"
