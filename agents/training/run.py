@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from pydantic import model_validator
 
 from ..errors import InputError
@@ -129,7 +130,10 @@ class Run:
         """Building a network takes far longer than a step."""
         return {}
 
+    def rule_weights(self, last: bool = False) -> np.ndarray:
+        """[rules]: those that the best agent plays with, or the `last`."""
+        return (self.last if last else self.best).weights.get(RULE_WEIGHTS, self.policy.program.weights).astype(float)
+
     def trained_policy(self, last: bool = False) -> Policy:
-        """The policy with the rule weights of the best agent, or of the `last`."""
-        trained = (self.last if last else self.best).weights.get(RULE_WEIGHTS)
-        return self.policy if trained is None else with_weights(self.policy, trained, self.settings.margin)
+        """The policy with those weights, but for any that would put its rules in another order than the agent's."""
+        return with_weights(self.policy, self.rule_weights(last), self.settings.margin)

@@ -1,5 +1,6 @@
 """`author check` and `author show`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ import typer
 
 from ...agents.policy.model import Policy
 from ...agents.problems import PolicyError
+from ...agents.training.written import DIGITS
 from ..pipeline.destination import check_destination
 from .options import Json, Mods, PolicyName, PolicyOrRun, Variant, Workers, locate, names
 from .output import result, say
@@ -61,11 +63,20 @@ def show(
         check_destination(out, [loaded.digest], force)
         loaded.save(out)
         say(f"The policy is in {out}.")
-    rules = [{"line": rule.line, "weight": rule.weight, "rule": str(rule)} for rule in loaded.program.rules]
+    trained = (loaded.program.weights if isinstance(agent, Policy) else agent.rule_weights()).tolist()
+    rules = [
+        {"line": rule.line, "weight": rule.weight, "trained_weight": weight, "rule": str(rule)}
+        for rule, weight in zip(loaded.program.rules, trained, strict=True)
+    ]
     predicates = {each.signature: each.description for each in loaded.program.valuations.values()}
     meanings = [f"{signature}: {text}" if text else signature for signature, text in predicates.items()]
-    result(as_json, {"rules": rules, "predicates": predicates}, "\n".join([rules_text(loaded), "", *meanings]))
+    text = "\n".join([rules_text(loaded, trained), "", *meanings])
+    result(as_json, {"rules": rules, "predicates": predicates}, text)
 
 
-def rules_text(policy: Policy) -> str:
-    return "\n".join(f"{rule.weight:.3f}  {rule}" for rule in policy.program.rules)
+def rules_text(policy: Policy, trained: Sequence[float] = ()) -> str:
+    lines = [f"{rule.weight:.3f}  {rule}" for rule in policy.program.rules]
+    for number, weight in enumerate(trained):
+        if abs(weight - policy.program.weights[number]) > 10**-DIGITS:
+            lines[number] += f"  % trained to {weight:.3f}, but held to keep the order"
+    return "\n".join(lines)

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ...agents.play.arena import Workers
-from ...agents.training.run import RULE_WEIGHTS, Run
+from ...agents.training.run import Run
 from ..scores import evaluate
 from .curves import estimate, series
 from .entries import Entry, Group
@@ -113,7 +113,7 @@ def weight_rows(entry: Entry) -> Iterator[WeightRow]:
     if isinstance(run, Run):
         if not run.settings.has_rules:
             return
-        best, last = (each.weights.get(RULE_WEIGHTS, program.weights).tolist() for each in (run.best, run.last))
+        best, last = run.rule_weights().tolist(), run.rule_weights(last=True).tolist()
     for rule, *trained in zip(program.rules, best, last, strict=True):
         yield WeightRow(entry.name, rule.line, str(rule), rule.weight, *trained)
 

@@ -39,6 +39,17 @@ def test_written_weights_reorder_rules_only_where_the_agent_does(trained, writte
     assert with_weights(POLICY, np.array(trained), margin=0.1).program.weights.tolist() == written
 
 
+def test_show_tells_a_trained_weight_that_the_written_policy_holds_back(run, author):
+    Checkpoint(Standing(), {RULE_WEIGHTS: np.float32([0.42, 0.5, 0.9])}).save(run.folder / LAST_FILE)
+    assert author("show", run.folder).stdout.splitlines()[:3] == [
+        "0.420  up(X).",
+        "0.420  down(X).  % trained to 0.500, but held to keep the order",
+        "0.900  logic(X).",
+    ]
+    down = json.loads(author("show", run.folder, "--json").stdout)["rules"][1]
+    assert (down["weight"], down["trained_weight"]) == (0.42, 0.5)
+
+
 @pytest.mark.parametrize(
     ("name", "spoil", "message"),
     [
