@@ -31,6 +31,8 @@ class Verdict(NamedTuple):
     logic_policy: Tensor
     overruling: Tensor
     """[batch]: how likely the network is to make a move other than the rules'. An omitted button is no other move."""
+    advised_policy: Tensor
+    """[batch, actions]: how an advised network plays before it has learned anything."""
 
 
 class Network(nn.Module):
@@ -119,12 +121,12 @@ class Agent(nn.Module):
         if not self.architecture.has_rules:
             logits, value, _ = self.network(seen, self.precision)
             policy, never = logits.softmax(1), torch.zeros_like(value)
-            return Verdict(policy, value, 1 - never, policy, torch.zeros_like(policy), never)
+            return Verdict(policy, value, 1 - never, policy, torch.zeros_like(policy), never, policy.detach())
         logic_policy, rules_vote = self.logic(facts, decision)
         object_value = self.critic(features, self.precision)
         if not self.architecture.has_network:
-            never = torch.zeros_like(object_value)
-            return Verdict(logic_policy, object_value, never, torch.zeros_like(logic_policy), logic_policy, never)
+            never, none = torch.zeros_like(object_value), torch.zeros_like(logic_policy)
+            return Verdict(logic_policy, object_value, never, none, logic_policy, never, none)
         neural_policy, neural_value, network_vote = self.consult_network(seen, logic_policy.detach())
 
         beta = self._beta(rules_vote, network_vote)
@@ -132,7 +134,8 @@ class Agent(nn.Module):
         # Who acts should follow from who plays better, and not from whose critic predicts better.
         value = blend(beta.detach(), neural_value, object_value)
         overruling = (neural_policy * (logic_policy.detach() @ self.contrary)).sum(1)
-        return Verdict(policy, value, beta, neural_policy, logic_policy, overruling)
+        advised_policy = (logic_policy.detach() @ self.head_starts).softmax(1)
+        return Verdict(policy, value, beta, neural_policy, logic_policy, overruling, advised_policy)
 
     def consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The network takes over in danger. If advised, it need not learn anew what the rules know of that."""

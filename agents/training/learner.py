@@ -8,8 +8,9 @@ from torch import Tensor
 
 from ..networks.agent import Agent
 from .hardware import Hardware
+from .minibatches import of_all_states, thinned
 from .optimiser import Optimiser
-from .ppo import Losses, Targets, ppo_loss
+from .ppo import Fading, Losses, Targets, ppo_loss
 from .returns import Rollout, estimate_advantages
 from .settings import Settings
 from .stopwatch import Stopwatch
@@ -28,19 +29,21 @@ class Learner:
         stopwatch.watch_logic(agent)
         self.optimiser = Optimiser(agent, settings)
         shape, device = (settings.num_steps, settings.num_envs // team.size), hardware.device
-        types = (torch.int64, torch.float32, torch.float32, torch.float32)
+        types = (torch.int64, *[torch.float32] * 4)
         self._targets = Targets(*(torch.zeros(shape, dtype=dtype, device=device) for dtype in types))
-        self._minibatch_size = shape[0] * shape[1] // settings.num_minibatches
-        rows = settings.update_epochs * settings.num_minibatches
-        self._minibatches = torch.zeros((rows, self._minibatch_size), dtype=torch.int64, device=device)
+        rows, size = settings.update_epochs * settings.num_minibatches, shape[0] * shape[1] // settings.num_minibatches
+        self._minibatches = torch.zeros((rows, size), dtype=torch.int64, device=device)
+        # A perceptron costs little beside the emulators, and a CUDA graph needs minibatches of one size.
+        self._draw = thinned if settings.pixels and device.type == "cpu" else of_all_states
         self._losses = torch.zeros(len(Losses._fields), device=device)
-        self._ent_coef, self._trust = torch.zeros((), device=device), 0.0
+        self._fading, self._trust = Fading(*torch.zeros(2, device=device)), 0.0
         self._backward, self._step = hardware.repeated(self._add_gradient), hardware.repeated(self.optimiser.step)
 
     def schedule(self, steps: int, seconds: float) -> float:
         """Set all that changes over a run, and return the network's learning rate."""
         settings, done = self._settings, self._settings.fraction_done(steps, seconds)
-        self._ent_coef.fill_(settings.ent_coef * (1 - done if settings.anneal_entropy else 1))
+        self._fading.ent_coef.fill_(settings.ent_coef * (1 - done if settings.anneal_entropy else 1))
+        self._fading.teaching.fill_(settings.teaching(steps, seconds))
         self._trust = settings.trust_in_critic(steps, seconds)
         return self.optimiser.schedule(done)
 
@@ -52,17 +55,15 @@ class Learner:
         advantages = estimate_advantages(rollout, rewards, settings)
         returns = advantages + rollout.values[:-1]
         normalised = self._trust * _normalise(advantages, rollout.in_control(settings)[:-1])
-        for tensor, array in zip(
-            self._targets, (rollout.actions, rollout.probabilities, normalised, returns), strict=True
-        ):
+        drawn = self._draw(rollout, settings, rng)
+        arrays = rollout.actions, rollout.probabilities, normalised, returns, drawn.weights
+        for tensor, array in zip(self._targets, arrays, strict=True):
             upload(tensor, array)
-
-        used = self._minibatch_size * settings.num_minibatches
-        epochs = [rng.permutation(returns.size)[:used] for _ in range(settings.update_epochs)]
-        upload(self._minibatches, np.reshape(epochs, self._minibatches.shape))
+        minibatches = self._minibatches[:, : drawn.numbers.shape[1]]
+        upload(minibatches, drawn.numbers)
 
         self._losses.zero_()
-        for numbers in self._minibatches:
+        for numbers in minibatches:
             pulse()
             self._backward(numbers=numbers)
             self._team.average(self.optimiser.gradient)
@@ -77,7 +78,7 @@ class Learner:
         for part in numbers.tensor_split(passes):
             verdict = self._agent(**self._states.take(part))
             targets = Targets(*(take(tensor, part) for tensor in self._targets))
-            losses = ppo_loss(verdict, targets, self._settings, self._ent_coef)
+            losses = ppo_loss(verdict, targets, self._settings, self._fading)
             share = len(part) / len(numbers)
             with self._stopwatch("update"):
                 (share * losses.loss).backward()

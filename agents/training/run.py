@@ -15,16 +15,18 @@ from ..networks.actor import AgentActor, UntrainedActor
 from ..play.episodes import Actor
 from ..policy.model import Policy
 from .checkpoint import Checkpoint
-from .settings import UNGUIDED, Settings
+from .settings import PLAIN_PIXELS, UNGUIDED, Settings
 from .validation import Trial
 from .written import with_weights
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RUN_FILE = "run.json"
 POLICY_FOLDER = "policy"
 LAST_FILE = "checkpoint.safetensors"
 BEST_FILE = "best.safetensors"
 RULE_WEIGHTS = "logic.reasoner.weights"
+_LACKING = {1: UNGUIDED | PLAIN_PIXELS, 2: PLAIN_PIXELS}
+"""The settings that each older format lacks, at the values that its runs train with."""
 
 
 class RunMeta(Record):
@@ -38,10 +40,10 @@ class RunMeta(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_format_1(cls, stored: Any) -> Any:
-        """It has no settings that hold the network to the rules, and its runs go on without."""
-        if isinstance(stored, dict) and stored.get("format_version") == 1 and isinstance(stored.get("settings"), dict):
-            return stored | {"settings": UNGUIDED | stored["settings"]}
+    def _from_older_formats(cls, stored: Any) -> Any:
+        match stored:
+            case {"format_version": int(version), "settings": dict(settings)} if version in _LACKING:
+                return stored | {"settings": _LACKING[version] | settings}
         return stored
 
 

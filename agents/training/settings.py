@@ -12,10 +12,13 @@ from ..networks.architecture import Architecture
 DEFAULT_STEPS = 1_000_000
 UNGUIDED = {"overrule_cost": 0.0, "anneal_entropy": False, "warmup_steps": 0, "advised_rate": 1.0}
 """Nothing holds the network to the rules' play."""
+PLAIN_PIXELS = {"teaching_steps": 0, "quiet_share": 1.0}
+"""The convolutional network learns from rewards alone, and from every state alike."""
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {
         **UNGUIDED,
+        **PLAIN_PIXELS,
         "steps": 20_000_000,
         "num_envs": 512,
         "num_steps": 128,
@@ -36,7 +39,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "norm_reward": False,
     },
 }
-_FOR_OBJECTS = {"learning_rate": 1e-3, "clip_coef": 0.2, "gamma": 0.995}
+_FOR_OBJECTS = {"learning_rate": 1e-3, "clip_coef": 0.2, "gamma": 0.995, **PLAIN_PIXELS}
 """A small perceptron takes larger steps than the convolutional network, and can learn to look further ahead."""
 
 
@@ -52,6 +55,8 @@ class Settings(Architecture):
     num_steps: int = Field(default=64, ge=1)
     update_epochs: int = Field(default=4, ge=1)
     num_minibatches: int = Field(default=8, ge=1)
+    quiet_share: float = Field(default=0.125, gt=0, le=1)
+    """Of the states in which the rules play alone, the share that an epoch takes. Only on pixels and a CPU."""
     learning_rate: float = Field(default=2.5e-4, ge=0)
     rule_learning_rate: float = Field(default=2.5e-4, ge=0)
     anneal_lr: bool = True
@@ -71,6 +76,8 @@ class Settings(Architecture):
     """An untrained critic's advantages would undo the rules' play, so they are phased in. At most a tenth of a run."""
     advised_rate: float = Field(default=0.2, ge=0)
     """The share of `learning_rate` at which an advised network's action logits learn."""
+    teaching_steps: int = Field(default=2_000_000, ge=0)
+    """For so long a network on pixels is drawn toward the play that an advised one begins with. At most half a run."""
 
     reward: Literal["sqrt", "sign", "points"] = "sqrt"
     norm_reward: bool = True
@@ -122,6 +129,12 @@ class Settings(Architecture):
             return 1.0
         warmed = max(steps / self.warmup_steps, 10 * self.fraction_done(steps, seconds))
         return min(1.0, max(0.0, 2 * warmed - 1))
+
+    def teaching(self, steps: int, seconds: float) -> float:
+        """The weight of the teaching loss, which falls from 1 to 0."""
+        if not (self.teaching_steps and self.pixels and self.has_rules and self.advice):
+            return 0.0
+        return max(0.0, 1 - max(steps / self.teaching_steps, 2 * self.fraction_done(steps, seconds)))
 
     @classmethod
     def choose(cls, preset: str = "default", **changes: Any) -> Self:

@@ -11,7 +11,7 @@ from blendsmith.agents.training.hardware import Hardware
 from blendsmith.agents.training.learner import Learner
 from blendsmith.agents.training.optimiser import Optimiser
 from blendsmith.agents.training.player import Player
-from blendsmith.agents.training.ppo import Targets, ppo_loss
+from blendsmith.agents.training.ppo import Fading, Targets, ppo_loss
 from blendsmith.agents.training.returns import Rollout
 from blendsmith.agents.training.settings import Settings
 from blendsmith.agents.training.stopwatch import Stopwatch
@@ -28,12 +28,13 @@ FIRE = SPEC.actions.index("fire")
 
 def test_the_loss_of_two_samples_by_hand():
     policy, half = torch.tensor([[0.6, 0.4], [0.6, 0.4]]), torch.full((2, 2), 0.5)
-    verdict = Verdict(policy, torch.tensor([1.0, 1.0]), torch.tensor([0.5, 1.0]), half, half, torch.tensor([0.4, 0.1]))
-    targets = Targets(torch.tensor([0, 1]), torch.tensor([0.4, 0.8]), torch.tensor([2.0, 1.0]), torch.tensor([3.0, 1]))
-    losses = ppo_loss(verdict, targets, Settings(clip_coef=0.1, overrule_cost=2), torch.tensor(0.1))
+    verdict = Verdict(policy, torch.ones(2), torch.tensor([0.5, 1.0]), half, half, torch.tensor([0.4, 0.1]), policy)
+    targets = Targets(*map(torch.tensor, ([0, 1], [0.4, 0.8], [2.0, 1.0], [3.0, 1.0], [1.0, 1.0])))
+    losses = ppo_loss(verdict, targets, Settings(clip_coef=0.1, overrule_cost=2), Fading(*torch.tensor([0.1, 3])))
     # The ratios are 1.5 and 0.5. Clipping takes away a gain, and never a loss.
     policy_loss, value_loss, entropy, blend_entropy = -(1.1 * 2 + 0.5) / 2, 1, 0.75 * math.log(2), math.log(2) / 2
     loss = policy_loss + 0.5 * value_loss + 2 * (0.2 + 0.1) / 2 - 0.1 * entropy - 0.01 * blend_entropy
+    loss += 3 * math.log(2)
     assert [each.item() for each in losses[:5]] == pytest.approx(
         [loss, policy_loss, value_loss, entropy, blend_entropy]
     )
@@ -74,7 +75,7 @@ class Bandit:
             rollout = Rollout.empty(1, self.settings.num_envs)
             self.player.catch_up()
             chosen = self.choose(chance=torch.tensor(self.rng.random(self.settings.num_envs), device=self.device))
-            rollout.actions[0], rollout.probabilities[0], rollout.values[0], _ = chosen.cpu().numpy()
+            rollout.actions[0], rollout.probabilities[0], rollout.values[0], rollout.betas[0] = chosen.cpu().numpy()
             rollout.terminated[:] = True
             with self.watch("update"):
                 self.learner.update(rollout, reward(rollout.actions), self.rng, lambda: None)
@@ -96,6 +97,15 @@ def test_rewards_that_are_mere_noise_do_not_lead_the_network_away_from_the_rules
         return verdict.overruling[verdict.beta > 0.5].mean()
 
     assert overruling() < overruling(overrule_cost=0) / 3
+
+
+def test_a_network_on_pixels_learns_the_rules_moves_without_any_reward():
+    def overruling(**changes):
+        bandit = Bandit(num_envs=8, num_minibatches=1, overrule_cost=0, **changes)
+        verdict = bandit.learn(10, np.zeros_like)
+        return verdict.overruling[verdict.beta > 0.5].mean()
+
+    assert overruling() < overruling(teaching_steps=0) / 2
 
 
 def test_the_reasoner_is_timed_apart_in_both_directions():
@@ -121,5 +131,5 @@ def test_splitting_a_minibatch_into_passes_does_not_change_the_update(monkeypatc
 def test_cuda_agrees_with_the_cpu(neural, graphs):
     choices = {"neural": neural, "cuda_graphs": graphs, "num_envs": 16, "update_epochs": 1, "learning_rate": 1e-5}
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-        on_cpu, on_cuda = (Bandit(device, **choices).learn(6) for device in ("cpu", "cuda"))
+        on_cpu, on_cuda = (Bandit(device, quiet_share=1, **choices).learn(6) for device in ("cpu", "cuda"))
     torch.testing.assert_close(on_cuda, on_cpu, atol=5e-3, rtol=0)
