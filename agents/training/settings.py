@@ -39,7 +39,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "norm_reward": False,
     },
 }
-_FOR_OBJECTS = {"learning_rate": 1e-3, "clip_coef": 0.2, "gamma": 0.995, **PLAIN_PIXELS}
+_FOR_OBJECTS = {"learning_rate": 1e-3, "gamma": 0.995, **PLAIN_PIXELS}
 """A small perceptron takes larger steps than the convolutional network, and can learn to look further ahead."""
 
 
@@ -57,12 +57,12 @@ class Settings(Architecture):
     num_minibatches: int = Field(default=8, ge=1)
     quiet_share: float = Field(default=0.125, gt=0, le=1)
     """Of the states in which the rules play alone, the share that an epoch takes. Only on pixels and a CPU."""
-    learning_rate: float = Field(default=2.5e-4, ge=0)
+    learning_rate: float = Field(default=5e-4, ge=0)
     rule_learning_rate: float = Field(default=2.5e-4, ge=0)
     anneal_lr: bool = True
     gamma: float = Field(default=0.99, ge=0, le=1)
     gae_lambda: float = Field(default=0.95, ge=0, le=1)
-    clip_coef: float = Field(default=0.1, gt=0)
+    clip_coef: float = Field(default=0.2, gt=0)
     ent_coef: float = Field(default=0.03, ge=0)
     anneal_entropy: bool = True
     blend_ent_coef: float = Field(default=0.01, ge=0)

@@ -77,7 +77,7 @@ def _draft(game: str) -> list[Arm]:
     return [replace(arm, label=f"draft, {arm.label}", draft=True) for arm in (rules, logic, blend)]
 
 
-_PIXELS = [Arm("kangaroo", "rules"), _trained("kangaroo", "pixels", 3_000_000, neural="pixels")]
+_PIXELS = [Arm("kangaroo", "rules"), _trained("kangaroo", "pixels", 3_000_000, neural="pixels", validation_share=0)]
 
 PLANS: dict[str, Plan] = {
     "blend": [(arm, _PAPER) for game in OMITTED for arm in _blend(game)],
