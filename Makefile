@@ -1,14 +1,18 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 DEMO := runs/demo
 
 .PHONY: setup test lint demo
 
 setup: .venv/.ready
 
-.venv/.ready: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/.ready: .venv/pyvenv.cfg pyproject.toml constraints.txt
+	$(INSTALL) --no-warn-conflicts --editable '.[dev]'
+	$(INSTALL) --no-deps ocatari hackatari
 	touch $@
 
 test: setup

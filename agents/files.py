@@ -6,7 +6,7 @@ import re
 import tomllib
 from io import StringIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -14,7 +14,6 @@ from .errors import InputError, look_alike
 
 MAX_BYTES = 1_000_000
 _MAX_FAULTS = 10
-M = TypeVar("M", bound=BaseModel)
 
 
 class Record(BaseModel):
@@ -80,7 +79,9 @@ def check_format_version(data: object, supported: int, kind: str) -> None:
         raise InputError(f"A {kind}'s format_version is {supported}, not {version!r}.")
 
 
-def read_record(path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = MAX_BYTES) -> M:
+def read_record[M: BaseModel](
+    path: Path, model: type[M], format_version: int, kind: str, max_bytes: int = MAX_BYTES
+) -> M:
     text = read_text(path, max_bytes)
     try:
         data = json.loads(text)

@@ -28,7 +28,7 @@ ELSEWHERE = {"environments.md", "python.md"}
 WITH_A_KEY = {"authoring.md"}
 ONLY_PARSED = r"author (bench|experiment) |author .* --ray |torchrun |python -m \S+\.benchmark "
 """They measure for minutes or hours, or need a cluster."""
-NOT_OURS = r"make (setup|test|lint)|python3 -m venv |source |pip install |git clone |cd |ray start |tensorboard "
+NOT_OURS = r"make (setup|test|lint)|python3\S* -m venv |source |pip install |git clone |cd |ray start |tensorboard "
 """Setting up, and other programs. Any line that is in neither list must be an `author` command that works."""
 
 SMALL_FLAGS = {"episodes": 1, "steps": 8, "max_steps": 5_000, "budget": 12, "games": 1}

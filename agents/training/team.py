@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import torch
 from torch import Tensor
@@ -13,8 +13,6 @@ from torch import distributed as dist
 from ..errors import BlendsmithError
 from ..workers import cores
 from .hardware import find_device
-
-T = TypeVar("T")
 
 
 class TeamError(BlendsmithError):
@@ -58,7 +56,7 @@ class Team:
             with _contact():
                 dist.all_reduce(tensor.div_(self.size))
 
-    def gather(self, value: T) -> Sequence[T]:
+    def gather[T](self, value: T) -> Sequence[T]:
         """Every member's value, in the order of rank."""
         values = [value] * self.size
         if self.size > 1:
@@ -66,7 +64,7 @@ class Team:
                 dist.all_gather_object(values, value)
         return values
 
-    def from_leader(self, work: Callable[[], T]) -> T:
+    def from_leader[T](self, work: Callable[[], T]) -> T:
         """The leader does the work, and every member gets its result or its error."""
         if self.size == 1:
             return work()

@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -20,7 +20,6 @@ from ..prompting.templates import render
 from ..prompting.validation import all_problems
 from .rounds import describe_round
 
-T = TypeVar("T")
 MAX_REPAIRS = 3
 _MAX_QUOTED = 40_000
 
@@ -67,7 +66,7 @@ class Studio:
             self.save()
             self.say(describe_round(rounds, len(rounds) - 1))
 
-    def measure(self, kind: str, inputs: Any, result_type: type[T], compute: Callable[[], T]) -> T:
+    def measure[T](self, kind: str, inputs: Any, result_type: type[T], compute: Callable[[], T]) -> T:
         """The result on record for these inputs, or else a new one, which is recorded."""
         key = f"{kind} {hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]}"
         adapter, measurements = TypeAdapter(result_type), self.cassette.measurements
@@ -80,7 +79,7 @@ class Studio:
         inputs = [draft.rules, draft.valuations]
         return self.measure("problems", inputs, list[str], lambda: all_problems(draft, self.meta, self.request.given))
 
-    def consult(self, step: str, read: Callable[[int, str], T], **values: Any) -> T:
+    def consult[T](self, step: str, read: Callable[[int, str], T], **values: Any) -> T:
         """Ask until `read`, given the exchange's number and the reply, accepts it, or the repairs run out."""
         request, problems = self.request, []
         first = render(

@@ -1,11 +1,11 @@
 """One game as arrays over its steps."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 
+from ...agents.games.observations import LARGEST
 from ...agents.games.spec import Observation
 from ...agents.policy.program import NO_RULE, THRESHOLD, Program
 from .narration import REACH, Narrator, X, Y
@@ -76,7 +76,7 @@ class Recording:
     def trace(self, steps: Iterable[int], origin: int, watched: Sequence[int] = (), others: int = 3) -> list[str]:
         """A line per step: the player, the rule that decided, and the watched and nearest objects."""
         # On a small grid the usual reach is a cell or two.
-        narrator, reach = self.narrator, sys.float_info.max if self.program.spec.declared else REACH
+        narrator, reach = self.narrator, LARGEST if self.program.spec.declared else REACH
 
         def line(step: int) -> str:
             objects = self.objects[step]

@@ -1,12 +1,12 @@
 """What the rules made of each state."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from ...agents.games.observations import LARGEST
 from ...agents.games.spec import Observation
 from ...agents.policy.program import THRESHOLD, Program
 from ..evidence.narration import PRESENT, Narrator
@@ -48,7 +48,7 @@ def reasons(program: Program, weights: np.ndarray, states: Observation, choices:
         values, slopes = _sparse(program, gradients.values, 0), _sparse(program, gradients.atoms, NEGLIGIBLE)
         for step, (objects, choice) in enumerate(zip(portion["objects"], chosen.tolist(), strict=True)):
             truths = {name: entries.get(step, {}) for name, entries in values.items()}
-            present = narrator.nearest(objects, every_slot, len(every_slot), sys.float_info.max)
+            present = narrator.nearest(objects, every_slot, len(every_slot), LARGEST)
             prover = Prover(program, weights.tolist(), truths, present)
             deciding = prover.deciding()
             proofs = _by_head(program, deciding)

@@ -38,9 +38,12 @@ def plain(name: str) -> str:
 
 def find_adapter(name: str) -> "type[Adapter]":
     plain_name = plain(name)
-    if plain_name in CURATED:
-        return import_module(f".{plain_name}", __package__).ADAPTER
-    if plain_name in ENTRIES:
+    if plain_name in names():
+        from .foreign import require_installed
+
+        require_installed()
+        if plain_name in CURATED:
+            return import_module(f".{plain_name}", __package__).ADAPTER
         from .generic import generic_adapter
 
         return generic_adapter(plain_name)

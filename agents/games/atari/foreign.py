@@ -2,6 +2,9 @@
 
 Importing either package takes seconds, needs libGL and changes the warning filters. Their game modules need none of
 that, so they are loaded as members of stand-in packages, and a user's own `import ocatari` is left alone.
+
+Nor do those modules need the NumPy 1 that OCAtari asks for, which has no build for our Python. So pip cannot resolve
+the two as our dependencies, and they are installed without theirs.
 """
 
 import sys
@@ -15,10 +18,24 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ...errors import BlendsmithError
+from ...versions import installed_version
+
+PINNED = {"ocatari": "2.2.1", "hackatari": "0.0.6"}
+INSTALL = f"pip install --no-deps {' '.join(f'{name}=={version}' for name, version in PINNED.items())}"
+
 
 class Memory(Protocol):
     def get_ram(self) -> list[int]: ...
     def set_ram(self, address: int, value: int) -> None: ...
+
+
+@cache
+def require_installed() -> None:
+    for name, wanted in PINNED.items():
+        if (found := installed_version(name)) != wanted:
+            state = f"{found} is installed" if found else "it is not installed"
+            raise BlendsmithError(f"Atari games need {name} {wanted}, and {state}. Run: {INSTALL}")
 
 
 @cache

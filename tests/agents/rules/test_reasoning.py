@@ -27,7 +27,7 @@ ACTIONS = ["up", "left", "fire"]
 
 def valuations(graded):
     return "".join(
-        f"def {name}({', '.join(f'''{v}: {' | '.join(sorted(t))}''' for v, t in zip('ab', types, strict=False))}):\n"
+        f"def {name}({', '.join(f'''{v}: {" | ".join(sorted(t))}''' for v, t in zip('ab', types, strict=False))}):\n"
         f"    return {f'sigmoid({margin})' if graded else f'{margin} > 0'}\n"
         for name, (types, margin) in FACTS.items()
     )
