@@ -139,11 +139,12 @@ class Agent(nn.Module):
 
     def consult_network(self, seen: Any, logic_policy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The network takes over in danger. If advised, it need not learn anew what the rules know of that."""
-        if self.architecture.advised:
-            logits, value, vote = self.network(torch.cat([seen, logic_policy], dim=1), self.precision)
+        advised = self.architecture.advised
+        if advised and not self.architecture.pixels:
+            seen = torch.cat([seen, logic_policy], dim=1)
+        logits, value, vote = self.network(seen, self.precision)
+        if advised:
             logits = logits + logic_policy @ self.head_starts
-        else:
-            logits, value, vote = self.network(seen, self.precision)
         return logits.softmax(1), value, vote
 
     def _beta(self, rules_vote: Tensor, network_vote: Tensor) -> Tensor:

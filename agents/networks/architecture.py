@@ -20,7 +20,9 @@ class Architecture(Record):
     rigid: bool = False
     """Hand each step to one side: the network if beta > 0.5, else the rules."""
     advice: float = Field(default=5.0, ge=0)
-    """A network on objects is told the rules' choice, and its logits start this far ahead for it. With 0 it is not."""
+    """An advised network's logits start this far ahead for the rules' choice. With 0, none is advised or taught."""
+    advise_pixels: bool = False
+    """Without it, a network on pixels is the paper's, and knows nothing of the rules' choice."""
     temperature: float = Field(default=0.015, gt=0)
     """Tau in softmax(action values / tau)."""
     margin: float = Field(default=0.1, ge=0, le=1)
@@ -42,7 +44,7 @@ class Architecture(Record):
 
     @property
     def advised(self) -> bool:
-        return self.agent == "blend" and not self.pixels and self.advice > 0
+        return self.agent == "blend" and (self.advise_pixels or not self.pixels) and self.advice > 0
 
     @property
     def has_features(self) -> bool:

@@ -132,7 +132,7 @@ class Settings(Architecture):
 
     def teaching(self, steps: int, seconds: float) -> float:
         """The weight of the teaching loss, which falls from 1 to 0."""
-        if not (self.teaching_steps and self.pixels and self.has_rules and self.advice):
+        if not (self.teaching_steps and self.pixels and self.has_rules and self.advice) or self.advised:
             return 0.0
         return max(0.0, 1 - max(steps / self.teaching_steps, 2 * self.fraction_done(steps, seconds)))
 

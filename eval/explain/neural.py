@@ -1,6 +1,5 @@
 """Integrated gradients of the network's probability for the action taken, from a state with nothing in it."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import torch
 from captum.attr import IntegratedGradients
 from torch import Tensor
 
-from ...agents.games.spec import Observation
+from ...agents.games.spec import GameSpec, Observation
 from ...agents.networks.actor import AgentActor
 from ...agents.networks.features import ObjectFeatures
 from .footage import batches
@@ -35,45 +34,43 @@ def attribute(actor: AgentActor, states: Observation, logic_policy: np.ndarray, 
     parts, baseline = np.zeros((steps, len(spec.slot_categories) + 2)), np.zeros(steps)
     maps = np.zeros((steps, *states["pixels"].shape[2:]), np.float32) if actor.pixels else None
     for span, batch in batches(states, 4 if actor.pixels else 128):
-        if maps is None:
-            scores, owners, baseline[span] = _over_objects(actor, batch, logic_policy[span], actions[span])
-        else:
-            scores, owners, baseline[span] = _over_pixels(actor, batch, actions[span])
-            maps[span] = scores
+        seen, empty, owners = (_pixels if actor.pixels else _features)(spec, batch)
+        scores, parts[span, ADVICE], baseline[span] = _integrate(actor, seen, empty, logic_policy[span], actions[span])
+        if maps is not None:
+            maps[span] = scores = scores.sum(1)
         np.add.at(parts[span], (np.indices(owners.shape)[0], owners), scores)
     return Attributions(parts, baseline, maps)
 
 
-def _over_pixels(actor: AgentActor, batch: Observation, actions: np.ndarray) -> tuple[np.ndarray, ...]:
-    pixels, spec = batch["pixels"], actor.policy.program.spec
-
-    def policy(seen: Tensor) -> Tensor:
-        return actor.agent.consult_network(seen, torch.empty(0))[0]
-
-    seen, empty = pixels.astype(np.float32), empty_screen(pixels).astype(np.float32)
-    scores, baseline = _integrate(policy, seen, empty, actions, _PIXEL_POINTS)
-    return scores.sum(1), np.array([pixel_owners(spec, each, pixels.shape[1:]) for each in batch["objects"]]), baseline
+def _pixels(spec: GameSpec, batch: Observation) -> tuple[np.ndarray, ...]:
+    """What the network sees, the same without objects, and whose each part is."""
+    pixels = batch["pixels"]
+    owners = np.array([pixel_owners(spec, each, pixels.shape[1:]) for each in batch["objects"]])
+    return pixels.astype(np.float32), empty_screen(pixels).astype(np.float32), owners
 
 
-def _over_objects(
-    actor: AgentActor, batch: Observation, advice: np.ndarray, actions: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    """The features of an absent object are zero, so zeros stand for no objects and no advice."""
-    features = ObjectFeatures(actor.policy.program.spec)
-
-    def policy(seen: Tensor) -> Tensor:
-        return actor.agent.consult_network(seen[:, : features.size], seen[:, features.size :])[0]
-
-    seen = np.concatenate([features(batch), advice], axis=1)
-    scores, baseline = _integrate(policy, seen, np.zeros_like(seen), actions, _OBJECT_POINTS)
-    return scores, np.concatenate([features.owners(batch["objects"]), np.full(advice.shape, ADVICE)], axis=1), baseline
+def _features(spec: GameSpec, batch: Observation) -> tuple[np.ndarray, ...]:
+    """The features of an absent object are zero."""
+    features = ObjectFeatures(spec)
+    return (seen := features(batch)), np.zeros_like(seen), features.owners(batch["objects"])
 
 
 def _integrate(
-    policy: Callable[[Tensor], Tensor], seen: np.ndarray, empty: np.ndarray, actions: np.ndarray, points: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The attributions, shaped as `seen`, and the probability [batch] of `actions` in `empty`."""
-    inputs, baselines, target = map(torch.from_numpy, (seen, empty, actions))
-    scores = IntegratedGradients(policy).attribute(inputs, baselines, target, n_steps=points)
+    actor: AgentActor, seen: np.ndarray, empty: np.ndarray, advice: np.ndarray, actions: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """The attributions, shaped as `seen`; the advice's [batch]; and the probability of `actions` without either."""
+
+    def policy(seen: Tensor, advice: Tensor) -> Tensor:
+        # Captum wants a gradient for each input, also for advice that the network is not given.
+        return actor.agent.consult_network(seen, advice)[0] + 0 * advice
+
+    inputs = torch.from_numpy(seen), torch.from_numpy(advice).to(actor.agent.network.policy.weight.dtype)
+    baselines, target = (torch.from_numpy(empty), torch.zeros_like(inputs[1])), torch.from_numpy(actions)
+    points = _PIXEL_POINTS if actor.pixels else _OBJECT_POINTS
+    of_seen, of_advice = IntegratedGradients(policy).attribute(inputs, baselines, target, n_steps=points)
     with torch.no_grad():
-        return scores.detach().numpy(), policy(baselines).gather(1, target[:, None])[:, 0].numpy()
+        return (
+            of_seen.detach().numpy(),
+            of_advice.sum(1).numpy(),
+            policy(*baselines).gather(1, target[:, None])[:, 0].numpy(),
+        )

@@ -36,7 +36,7 @@ def test_integrated_gradients_over_objects_add_up_to_the_change_in_probability(m
 
 
 def test_integrated_gradients_over_pixels_add_up_and_lie_on_the_sprites(make_run, crosser):
-    run = make_run(crosser, neural="pixels")
+    run = make_run(crosser, neural="pixels", advise_pixels=False)
     found = explain_game(run, start=30, steps=10)
     pixels, actions, maps = found.footage.states["pixels"], found.footage.actions, found.attributions.maps
     empty = run.actor().agent.network(torch.from_numpy(empty_screen(pixels)), torch.float32)[0].softmax(1)
@@ -55,3 +55,9 @@ def test_the_two_rankings_are_merged_by_beta(make_run, ducker):
     np.testing.assert_allclose(merged[beta < 0.01], logic[beta < 0.01], atol=0.01)
     np.testing.assert_allclose(merged[beta > 0.99], neural[beta > 0.99], atol=0.01)
     assert np.abs(logic - neural).max() > 0.2
+
+
+def test_the_advice_to_a_network_on_pixels_has_a_part_of_its_own(make_run, crosser):
+    found = explain_game(make_run(crosser, neural="pixels", advise_pixels=True), start=30, steps=4)
+    assert found.completeness_gap < 0.05
+    assert np.abs(found.attributions.parts[:, ADVICE]).mean() > 0.1
