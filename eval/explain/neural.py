@@ -69,8 +69,5 @@ def _integrate(
     points = _PIXEL_POINTS if actor.pixels else _OBJECT_POINTS
     of_seen, of_advice = IntegratedGradients(policy).attribute(inputs, baselines, target, n_steps=points)
     with torch.no_grad():
-        return (
-            of_seen.detach().numpy(),
-            of_advice.sum(1).numpy(),
-            policy(*baselines).gather(1, target[:, None])[:, 0].numpy(),
-        )
+        baseline = policy(*baselines).gather(1, target[:, None])[:, 0]
+    return of_seen.detach().numpy(), of_advice.detach().sum(1).numpy(), baseline.numpy()

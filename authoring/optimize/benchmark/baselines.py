@@ -28,7 +28,7 @@ def cma_es(problem: JobShop, budget: int, seed: int) -> Outcome:
     """Over a random key for each task, with the same decoder. It starts afresh when a generation brings nothing new."""
     ledger, shape, rng = Ledger(problem, budget), problem.shop.machines.T.shape, np.random.default_rng(seed)
     while ledger.left:
-        search = CMA(np.zeros(np.prod(shape)), 1.0, population_size=_CMA_POPULATION, seed=int(rng.integers(2**31)))
+        search = CMA(np.zeros(shape).ravel(), 1.0, population_size=_CMA_POPULATION, seed=int(rng.integers(2**31)))
         while ledger.left:
             before, points = ledger.evaluations, np.array([search.ask() for _ in range(_CMA_POPULATION)])
             entries = ledger.charge(problem.from_keys(points.reshape(-1, *shape)), ledger.left)

@@ -21,7 +21,7 @@ def gantt(shop: Shop, starts: np.ndarray) -> str:
         parts += [f'<path d="M{x:.1f} {_TOP}V{bottom}" stroke="#ddd"/>', _text(x, bottom + 16, str(time))]
     for (job, step), start in np.ndenumerate(starts):
         duration = shop.durations[job, step]
-        x, y, width = _LEFT + start * scale, _TOP + shop.machines[job, step] * _ROW, duration * scale
+        x, y, width = _LEFT + start * scale, _TOP + int(shop.machines[job, step]) * _ROW, duration * scale
         parts.append(
             f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{_ROW - 4}" stroke="#444" stroke-width="0.5" '
             f'fill="hsl({job * _GOLDEN_ANGLE % 360:.0f}, 65%, 75%)">'

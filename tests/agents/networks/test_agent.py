@@ -129,8 +129,10 @@ def test_trained_weights_can_overturn_the_written_order():
     assert chance_of("left", judge(agent, one_state(PLAYER, COIN)).policy) > 0.99
 
 
-def test_an_advised_network_starts_from_the_rules_choice_and_can_try_anything():
-    advised, plain = (judge(build(advice=each), one_state(PLAYER, COIN)).neural_policy for each in (3, 0))
+@pytest.mark.parametrize("neural", ["pixels", "objects"])
+def test_an_advised_network_starts_from_the_rules_choice_and_can_try_anything(neural):
+    agents = (build(neural=neural, advice=each, advise_pixels=True) for each in (3, 0))
+    advised, plain = (judge(agent, one_state(PLAYER, COIN)).neural_policy for agent in agents)
     assert chance_of("right", advised) == pytest.approx(math.exp(3) / (math.exp(3) + 5), abs=0.02)
     assert advised.min() > 0.03
     torch.testing.assert_close(plain, torch.full((1, 6), 1 / 6), atol=0.02, rtol=0)
