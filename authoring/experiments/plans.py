@@ -77,12 +77,19 @@ def _draft(game: str) -> list[Arm]:
     return [replace(arm, label=f"draft, {arm.label}", draft=True) for arm in (rules, logic, blend)]
 
 
-_PIXELS = [Arm("kangaroo", "rules"), _trained("kangaroo", "pixels", 3_000_000, neural="pixels", validation_share=0)]
+def _pixels(game: str) -> list[Arm]:
+    common = {"neural": "pixels", "validation_share": 0}
+    return [
+        Arm(game, "rules"),
+        _trained(game, "pixels", 3_000_000, advise_pixels=False, **common),
+        _trained(game, "pixels, advised", 1_000_000, advise_pixels=True, **common),
+    ]
+
 
 PLANS: dict[str, Plan] = {
     "blend": [(arm, _PAPER) for game in OMITTED for arm in _blend(game)],
     "draft": [(arm, _PAPER) for arm in _draft("donkeykong")],
     "robustness": [each for game in OMITTED for each in _robustness(game)],
     "blenders": [(arm, _PAPER) for game in ("kangaroo", "seaquest") for arm in _blenders(game)],
-    "pixels": [(arm, _PAPER) for arm in _PIXELS],
+    "pixels": [(arm, _PAPER) for arm in _pixels("kangaroo")],
 }
