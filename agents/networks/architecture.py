@@ -21,7 +21,7 @@ class Architecture(Record):
     """Hand each step to one side: the network if beta > 0.5, else the rules."""
     advice: float = Field(default=5.0, ge=0)
     """An advised network's logits start this far ahead for the rules' choice. With 0, none is advised or taught."""
-    advise_pixels: bool = False
+    advise_pixels: bool = True
     """Without it, a network on pixels is the paper's, and knows nothing of the rules' choice."""
     temperature: float = Field(default=0.015, gt=0)
     """Tau in softmax(action values / tau)."""

@@ -63,7 +63,7 @@ def ppo_loss(verdict: Verdict, targets: Targets, settings: Settings, fading: Fad
     # keeps only those that pay. The button of an omitted skill is free.
     overruling = mean(verdict.beta.detach() * verdict.overruling)
 
-    # A network that sees only pixels cannot be told the rules' choice, so it is taught to see it, also where they play.
+    # A network on pixels that is not told the rules' choice is taught to see it, also where they play.
     teaching_loss = mean(_cross_entropy(verdict.advised_policy, verdict.neural_policy))
 
     loss = (

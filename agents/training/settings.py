@@ -12,7 +12,7 @@ from ..networks.architecture import Architecture
 DEFAULT_STEPS = 1_000_000
 UNGUIDED = {"overrule_cost": 0.0, "anneal_entropy": False, "warmup_steps": 0, "advised_rate": 1.0}
 """Nothing holds the network to the rules' play."""
-PLAIN_PIXELS = {"teaching_steps": 0, "quiet_share": 1.0}
+PLAIN_PIXELS = {"advise_pixels": False, "teaching_steps": 0, "quiet_share": 1.0}
 """The convolutional network learns from rewards alone, and from every state alike."""
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -77,7 +77,7 @@ class Settings(Architecture):
     advised_rate: float = Field(default=0.2, ge=0)
     """The share of `learning_rate` at which an advised network's action logits learn."""
     teaching_steps: int = Field(default=2_000_000, ge=0)
-    """For so long a network on pixels is drawn toward the play that an advised one begins with. At most half a run."""
+    """For so long an unadvised CNN is drawn toward the play that an advised one begins with. At most half a run."""
 
     reward: Literal["sqrt", "sign", "points"] = "sqrt"
     norm_reward: bool = True

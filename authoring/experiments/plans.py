@@ -82,7 +82,7 @@ def _pixels(game: str) -> list[Arm]:
     return [
         Arm(game, "rules"),
         _trained(game, "pixels", 3_000_000, advise_pixels=False, **common),
-        _trained(game, "pixels, advised", 1_000_000, advise_pixels=True, **common),
+        _trained(game, "pixels, advised", 1_000_000, **common),
     ]
 
 

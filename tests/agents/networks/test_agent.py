@@ -131,7 +131,7 @@ def test_trained_weights_can_overturn_the_written_order():
 
 @pytest.mark.parametrize("neural", ["pixels", "objects"])
 def test_an_advised_network_starts_from_the_rules_choice_and_can_try_anything(neural):
-    agents = (build(neural=neural, advice=each, advise_pixels=True) for each in (3, 0))
+    agents = (build(neural=neural, advice=each) for each in (3, 0))
     advised, plain = (judge(agent, one_state(PLAYER, COIN)).neural_policy for agent in agents)
     assert chance_of("right", advised) == pytest.approx(math.exp(3) / (math.exp(3) + 5), abs=0.02)
     assert advised.min() > 0.03

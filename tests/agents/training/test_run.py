@@ -29,11 +29,11 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_a_run_on_pixels_of_an_older_format_goes_on_untaught_and_from_every_state(run, version):
-    stored = run.meta.model_dump(mode="json", exclude={"settings": {"teaching_steps", "quiet_share"}})
+def test_a_run_on_pixels_of_an_older_format_goes_on_unadvised_untaught_and_from_every_state(run, version):
+    stored = run.meta.model_dump(mode="json", exclude={"settings": {"advise_pixels", "teaching_steps", "quiet_share"}})
     (run.folder / "run.json").write_text(json.dumps(stored | {"format_version": version}))
     settings = Run.open(run.folder).settings
-    assert (settings.pixels, settings.teaching(0, 0), settings.quiet_share) == (True, 0, 1)
+    assert (settings.pixels, settings.advised, settings.teaching(0, 0), settings.quiet_share) == (True, False, 0, 1)
 
 
 def test_trained_weights_are_written_back_and_all_other_text_stays(run, tmp_path):

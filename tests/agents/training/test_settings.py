@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from blendsmith.agents.errors import InputError
@@ -29,10 +31,12 @@ def test_advantages_are_phased_in_within_a_tenth_of_a_run_that_has_rules_to_lose
 
 
 def test_only_a_blended_network_on_pixels_is_taught_and_for_at_most_half_a_run():
-    assert [Settings(steps=10**7).teaching(steps, 0) for steps in (0, 1_500_000, 3_000_000)] == [1, 0.25, 0]
-    assert Settings(steps=1000).teaching(250, 0) == Settings(minutes=1).teaching(100, 15) == 0.5
+    taught = partial(Settings.choose, advise_pixels=False)
+    assert [taught(steps=10**7).teaching(steps, 0) for steps in (0, 1_500_000, 3_000_000)] == [1, 0.25, 0]
+    assert taught(steps=1000).teaching(250, 0) == taught(minutes=1).teaching(100, 15) == 0.5
     untaught = [{"neural": "objects", "teaching_steps": 5}, {"agent": "neural"}, {"advice": 0}, {"preset": "paper"}]
-    assert [Settings.choose(**changes).teaching(0, 0) for changes in untaught] == [0] * 4
+    assert [taught(**changes).teaching(0, 0) for changes in untaught] == [0] * 4
+    assert (Settings().advised, Settings().teaching(0, 0)) == (True, 0)
 
 
 @pytest.mark.parametrize(

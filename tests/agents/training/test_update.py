@@ -99,9 +99,9 @@ def test_rewards_that_are_mere_noise_do_not_lead_the_network_away_from_the_rules
     assert overruling() < overruling(overrule_cost=0) / 3
 
 
-def test_a_network_on_pixels_learns_the_rules_moves_without_any_reward():
+def test_an_unadvised_network_on_pixels_learns_the_rules_moves_without_any_reward():
     def overruling(**changes):
-        bandit = Bandit(num_envs=8, num_minibatches=1, overrule_cost=0, **changes)
+        bandit = Bandit(num_envs=8, num_minibatches=1, overrule_cost=0, advise_pixels=False, **changes)
         verdict = bandit.learn(10, np.zeros_like)
         return verdict.overruling[verdict.beta > 0.5].mean()
 

@@ -58,6 +58,6 @@ def test_the_two_rankings_are_merged_by_beta(make_run, ducker):
 
 
 def test_the_advice_to_a_network_on_pixels_has_a_part_of_its_own(make_run, crosser):
-    found = explain_game(make_run(crosser, neural="pixels", advise_pixels=True), start=30, steps=4)
+    found = explain_game(make_run(crosser, neural="pixels"), start=30, steps=4)
     assert found.completeness_gap < 0.05
     assert np.abs(found.attributions.parts[:, ADVICE]).mean() > 0.1
